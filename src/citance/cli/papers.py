@@ -1,0 +1,67 @@
+"""The commands that keep a library: add, list, show, remove."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from citance.cli import views
+from citance.cli.options import Format, FormatOption, LibraryOption, examples
+from citance.cli.output import emit
+from citance.formats.files import missing
+from citance.library import Library
+
+app = typer.Typer()
+
+
+@app.command(epilog=examples("add papers/", "add trial.pdf corpus.jsonl --library review"))
+def add(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Files and folders.", readable=False)
+    ],
+    library: LibraryOption = None,
+    style: FormatOption = Format.TABLE,
+) -> None:
+    """Add papers: PDF, JATS, text, Markdown, CL-SciSumm XML and JSON Lines collections.
+
+    A file that was added before is left as it is; a changed file replaces its paper.
+    """
+    if not any(map(os.path.lexists, paths)):
+        raise missing(paths[0])
+    with Library.open(library, create=True) as opened:
+        emit(opened.add(paths), style, views.additions, "No papers were found there.")
+
+
+@app.command("list", epilog=examples("list", "list --format csv > papers.csv"))
+def list_papers(library: LibraryOption = None, style: FormatOption = Format.TABLE) -> None:
+    """List the library's papers."""
+    with Library.open(library) as opened:
+        emit(opened.papers(), style, views.papers, "The library is empty. `citance add FOLDER` adds papers.")
+
+
+@app.command(epilog=examples("show elife-06847", "show 10.7554/eLife.06847", 'show "literature graph"'))
+def show(
+    paper: Annotated[str, typer.Argument(metavar="PAPER", help="An id, a DOI or a part of a title.")],
+    library: LibraryOption = None,
+    style: FormatOption = Format.TABLE,
+) -> None:
+    """Print a paper's sentences."""
+    with Library.open(library) as opened:
+        if style == Format.TABLE:
+            views.line(opened.paper(paper).title, "bold")
+        emit(opened.show(paper), style, views.sentences)
+
+
+@app.command(epilog=examples("remove elife-06847 draft-2"))
+def remove(
+    papers: Annotated[list[str], typer.Argument(metavar="PAPER...", help="Ids, DOIs or parts of titles.")],
+    library: LibraryOption = None,
+    style: FormatOption = Format.TABLE,
+) -> None:
+    """Remove papers from the library. Their files are not touched."""
+    with Library.open(library) as opened:
+        removed = opened.remove(*papers)
+    if style == Format.TABLE:
+        views.line("Removed:")
+    emit(removed, style, views.papers)

@@ -1,0 +1,128 @@
+"""Results laid out for a person. Everything passes as `Text`, so a paper's words are never markup."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from citance.core.records import Paper, Sentence
+from citance.core.results import Addition, Evidence, Hit, Link, Results
+from citance.text.cleaning import clean
+
+_LISTED_ADDITIONS = 100
+_VERDICTS = {
+    "supports": ("For", "green"),
+    "contradicts": ("Against", "red"),
+    "unclear": ("Unclear", "yellow"),
+}
+
+
+def line(text: str | Text = "", style: str = "", indent: int = 0) -> None:
+    text = Text(clean(text), style) if isinstance(text, str) else text
+    console = Console(highlight=False)
+    if console.is_terminal:
+        console.print(Padding(text, (0, 0, 0, indent), expand=False))
+    else:  # unwrapped, so that a sentence can be found with grep
+        print(" " * indent + text.plain)
+
+
+def table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    grid = Table(box=None, pad_edge=False, header_style="bold")
+    for heading in headings:
+        grid.add_column(Text(heading), overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text(_cell(value)) for value in row))
+    console = Console()
+    console.width = console.width if console.is_terminal else 10_000
+    with console.capture() as captured:
+        console.print(grid)
+    print("\n".join(row.rstrip() for row in captured.get().splitlines()))
+
+
+def _cell(value: object) -> str:
+    return f"{value:.4f}" if isinstance(value, float) else clean(str("" if value is None else value))
+
+
+def place(sentence: Sentence) -> str:
+    return " · ".join(
+        filter(None, [sentence.id, f"p. {sentence.page}" if sentence.page else "", sentence.section])
+    )
+
+
+def rows(results: Results[Any]) -> None:
+    table(results.keys, (row.values() for row in results.to_dicts()))
+
+
+def additions(rows: Sequence[Addition]) -> None:
+    if len(rows) <= _LISTED_ADDITIONS:
+        table(
+            ("status", "paper", "sentences", "path"),
+            ((r.status, r.paper, r.sentence_count, r.path) for r in rows),
+        )
+    counts = ", ".join(f"{count:,} {status}" for status, count in Counter(row.status for row in rows).items())
+    line(f"{counts}; {sum(row.sentence_count for row in rows):,} sentences.", "bold")
+
+
+def papers(rows: Sequence[Paper]) -> None:
+    table(("paper", "sentences", "title"), ((row.id, row.sentence_count, row.title) for row in rows))
+
+
+def sentences(rows: Sequence[Sentence]) -> None:
+    for section, group in groupby(rows, lambda row: row.section):
+        line()
+        if section:
+            line(section, "bold")
+        for row in group:
+            line(
+                Text.assemble((f"#{row.n}" + (f" p. {row.page}" if row.page else ""), "cyan"), "  ", row.text)
+            )
+
+
+def hits(rows: Sequence[Hit]) -> None:
+    is_batch = len({row.query for row in rows}) > 1
+    for row in rows:
+        if is_batch and row.rank == 1:
+            line(f"Query {row.query}", "bold underline")
+        facet = f" · {row.facet}" if isinstance(row, Link) and row.facet else ""
+        line(
+            Text.assemble(
+                (f"{row.rank}. ", "bold"),
+                (place(row), "cyan"),
+                (f"  {row.method} {row.score:.2f}{facet}", "dim"),
+            )
+        )
+        if not isinstance(row, Link):
+            line(row.title, "italic dim", indent=3)
+        text = Text(row.text)
+        for start, end in row.highlights:
+            text.stylize("bold yellow", start, end)
+        line(text, indent=3)
+        if isinstance(row, Link) and row.parts:
+            line(", ".join(f"{name} {value:+.2f}" for name, value in row.parts.items()), "dim", indent=3)
+        line()
+
+
+def evidence(rows: Sequence[Evidence]) -> None:
+    for (_, claim), of_claim in groupby(rows, lambda row: (row.query, row.claim)):
+        line(f"Claim: {claim}", "bold")
+        for verdict, grouped in groupby(of_claim, lambda row: row.verdict):
+            group = list(grouped)
+            heading, colour = _VERDICTS[verdict]
+            line()
+            line(f"{heading} ({len(group)})", f"bold {colour}")
+            for row in group:
+                line(Text.assemble((row.paper, "bold"), f"  {row.title}  ", (_odds(row), "dim")), indent=2)
+                for sentence in row.sentences:
+                    line(Text.assemble(sentence.text, (f"  [{place(sentence)}]", "cyan")), indent=4)
+        line()
+
+
+def _odds(row: Evidence) -> str:
+    if row.verdict == "unclear":
+        return f"(for {row.probabilities['supports']:.2f}, against {row.probabilities['contradicts']:.2f})"
+    return f"({row.verdict}, confidence {row.confidence:.2f})"

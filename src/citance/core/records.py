@@ -1,0 +1,121 @@
+"""What a library holds."""
+
+import re
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A record that can be an output row. `KEYS` are its output keys, in order."""
+
+    KEYS: ClassVar[tuple[str, ...]] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: _plain(getattr(self, key)) for key in self.KEYS}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Row):
+        return value.to_dict()
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return value
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence(Row):
+    """Sentence `n` of a paper. `page` counts from 1, and is None where the source has no pages."""
+
+    KEYS: ClassVar[tuple[str, ...]] = ("id", "paper", "n", "text", "section", "page")
+
+    paper: str
+    n: int
+    text: str
+    section: str | None = None
+    page: int | None = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.paper}#{self.n}"
+
+    def fields(self) -> dict[str, Any]:
+        """The arguments that build a richer record from this sentence."""
+        return {field.name: getattr(self, field.name) for field in fields(Sentence)}
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a paper was read from. `record` is its id inside a collection file, else empty."""
+
+    path: str = ""
+    record: str = ""
+    digest: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Paper(Row):
+    KEYS: ClassVar[tuple[str, ...]] = ("paper", "title", "sentence_count", "authors", "year", "doi", "path")
+
+    id: str
+    title: str
+    sentence_count: int
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    doi: str | None = None
+    origin: Origin = Origin()
+
+    @property
+    def paper(self) -> str:
+        return self.id
+
+    @property
+    def path(self) -> str:
+        return self.origin.path
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A sentence as a reader gives it, before its paper has an id."""
+
+    n: int
+    text: str
+    section: str | None = None
+    page: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A paper as a reader gives it. `record` is its id inside a collection file, else empty."""
+
+    title: str
+    segments: tuple[Segment, ...]
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    doi: str | None = None
+    record: str = ""
+
+    def paper(self, paper_id: str, origin: Origin | None = None) -> Paper:
+        count = len(self.segments)
+        return Paper(paper_id, self.title, count, self.authors, self.year, self.doi, origin or Origin())
+
+    def sentences(self, paper_id: str) -> tuple[Sentence, ...]:
+        return tuple(Sentence(paper_id, s.n, s.text, s.section, s.page) for s in self.segments)
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A search, a citing sentence or a claim.
+
+    `paper` is the paper that it is about, and `marker` the citation in `text` that points there.
+    """
+
+    text: str
+    id: str = "1"
+    paper: str | None = None
+    marker: str | None = None
+
+
+def as_id(name: str) -> str:
+    """A name made fit for sentence ids and TREC files, which reserve `#` and white space."""
+    return re.sub(r"[\s#]", "-", name)

@@ -1,0 +1,59 @@
+"""The Scorer protocol, and what a scorer is given."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from citance.core.arrays import Floats
+from citance.core.records import Paper, Sentence
+
+
+class Statistics(Protocol):
+    """Counts over a collection of sentences. A term is a stem, or several joined by spaces."""
+
+    @property
+    def sentence_count(self) -> int: ...
+
+    @property
+    def term_count(self) -> int:
+        """The collection's length in stems."""
+
+    def document_frequency(self, terms: Sequence[str]) -> Floats:
+        """How many sentences hold each term."""
+
+    def collection_frequency(self, terms: Sequence[str]) -> Floats:
+        """How often each term occurs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    """A query as scorers see it: `text` has no citation markers, `written` is how it came."""
+
+    text: str
+    written: str = ""
+    marker: str | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pool:
+    """Candidate sentences, with the statistics of the collection that they were drawn from.
+
+    `citances` are other citing sentences known to point at the same paper.
+    """
+
+    sentences: Sequence[Sentence]
+    statistics: Statistics
+    papers: Mapping[str, Paper]
+    citances: Sequence[Probe] = ()
+
+    @property
+    def texts(self) -> list[str]:
+        return [sentence.text for sentence in self.sentences]
+
+    def subset(self, positions: Iterable[int]) -> "Pool":
+        return replace(self, sentences=[self.sentences[position] for position in positions])
+
+
+class Scorer(Protocol):
+    def score(self, queries: Sequence[Probe], pool: Pool) -> Floats:
+        """A finite score for each query (row) and candidate (column); higher is better."""

@@ -1,0 +1,79 @@
+"""Collections in JSON Lines, a paper a line: SciFact's, BEIR's and Pyserini's."""
+
+import json
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from citance.core.errors import FileError
+from citance.core.records import Document, Segment
+from citance.formats.files import HEAD_BYTES, NotAPaperError, as_text, opened
+from citance.formats.limits import MAX_TEXT_BYTES, MEGABYTE
+from citance.formats.prose import Paragraph, segments
+from citance.text.cleaning import clean
+
+logger = logging.getLogger(__name__)
+
+_ID_KEYS = ("doc_id", "_id", "id", "docid")
+_TEXT_KEYS = ("abstract", "text", "contents")
+_LAYOUT = 'Give each line one JSON object, such as {"_id": "a", "title": "...", "text": "..."}'
+
+
+def read_collection(path: Path) -> Iterator[Document | FileError]:
+    """Each record's paper, or the error of a line that is not a record."""
+    textless: list[int] = []
+    is_collection = False
+    with opened(path) as file:
+        text = as_text(file, file.peek(HEAD_BYTES))
+        for number, line in enumerate(iter(lambda: text.readline(MAX_TEXT_BYTES), ""), start=1):
+            if len(line) >= MAX_TEXT_BYTES:
+                raise FileError(
+                    path, f"line {number} is over the limit of {MAX_TEXT_BYTES // MEGABYTE} MB", _LAYOUT
+                )
+            if not line.strip():
+                continue
+            try:
+                record = _record(line)
+                is_collection = is_collection or any(key in record for key in _TEXT_KEYS)
+                document = _document(record)
+            except ValueError as error:
+                yield FileError(path, f"line {number} {error}", _LAYOUT)
+                continue
+            if document:
+                yield document
+            else:
+                textless.append(number)
+    if textless and not is_collection:
+        raise NotAPaperError(path, f"no record has a key for its text ({', '.join(_TEXT_KEYS)})", _LAYOUT)
+    if textless:
+        lines = ", ".join(map(str, textless[:10])) + (", ..." if len(textless) > 10 else "")
+        logger.warning("%s: skipped %d record(s) without text (line %s).", path, len(textless), lines)
+
+
+def _record(line: str) -> dict[str, Any]:
+    try:
+        record = json.loads(line.lstrip("\ufeff"), strict=False)
+    except RecursionError:
+        raise ValueError("is nested too deeply") from None
+    except ValueError as error:
+        raise ValueError(f"is not valid JSON ({getattr(error, 'msg', error)})") from None
+    if not isinstance(record, dict):
+        raise ValueError("is not a JSON object")
+    return record
+
+
+def _document(record: dict[str, Any]) -> Document | None:
+    bodies = [record[key] for key in _TEXT_KEYS if record.get(key)]
+    if len(bodies) == 1 and isinstance(bodies[0], list) and all(isinstance(s, str) for s in bodies[0]):
+        found = tuple(Segment(n, text) for n, raw in enumerate(bodies[0]) if (text := clean(raw)))
+    elif all(isinstance(body, str) for body in bodies):
+        found = segments(Paragraph(clean(part)) for body in bodies for part in body.split("\n\n"))
+    else:
+        raise ValueError("has a text that is neither a string nor a list of strings")
+    if not found:
+        return None
+    name = next((record[key] for key in _ID_KEYS if record.get(key) is not None), "")
+    if not isinstance(name, str | int) or not clean(str(name)):
+        raise ValueError(f"has no id ({', '.join(_ID_KEYS)})")
+    return Document(clean(str(record.get("title") or "")), found, record=clean(str(name)))

@@ -1,0 +1,1 @@
+"""PDF: printed lines, gathered into blocks, read in order as paragraphs."""

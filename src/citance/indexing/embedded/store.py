@@ -1,0 +1,174 @@
+"""The SQLite file that holds a library. Each paper is written in one transaction."""
+
+import json
+import sqlite3
+import threading
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from citance.core.errors import LibraryError
+from citance.core.records import Origin, Paper, Sentence
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"CTNC")
+
+# A paper's key is the revision that wrote it, so an index catches up by reading `changes` past its own.
+_SCHEMA = """
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE changes (revision INTEGER PRIMARY KEY AUTOINCREMENT, paper TEXT NOT NULL);
+CREATE TABLE papers (
+    key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, title TEXT NOT NULL, sentence_count INTEGER NOT NULL,
+    authors TEXT NOT NULL, year INTEGER, doi TEXT, path TEXT NOT NULL, record TEXT NOT NULL, digest TEXT NOT NULL
+);
+CREATE INDEX papers_by_digest ON papers (digest);
+CREATE INDEX papers_by_path ON papers (path, record);
+CREATE TABLE sentences (
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE, n INTEGER NOT NULL, position INTEGER NOT NULL,
+    text TEXT NOT NULL, section TEXT, page INTEGER, PRIMARY KEY (paper, n)
+) WITHOUT ROWID
+"""
+_PAPERS = "SELECT id, title, sentence_count, authors, year, doi, path, record, digest FROM papers"
+_SENTENCES = "SELECT id, n, text, section, page FROM papers JOIN sentences ON paper = key"
+_LISTED = "IN (SELECT value FROM json_each(?))"
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._local = threading.local()
+        self._connections: list[sqlite3.Connection] = []
+        try:
+            self._check_format()
+        except LibraryError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        for connection in self._connections:
+            connection.close()
+        self._connections.clear()
+        self._local = threading.local()
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """This thread's connection, with SQLite's errors turned into ours."""
+        try:
+            if not hasattr(self._local, "connection"):
+                made = sqlite3.connect(self.path, timeout=60, isolation_level=None, check_same_thread=False)
+                self._connections.append(made)
+                made.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
+                self._local.connection = made
+            yield self._local.connection
+        except sqlite3.OperationalError as error:
+            raise LibraryError(
+                f"Cannot use {self.path}: {error}. Check that the disk has space and that you may write there."
+            ) from error
+        except sqlite3.DatabaseError as error:
+            raise LibraryError(
+                f"{self.path} is damaged: {error}. Restore it from a backup, or add the papers to a new library."
+            ) from error
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self.connection() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+
+    def select(self, sql: str, *parameters: object) -> list[Any]:
+        with self.connection() as connection:
+            return connection.execute(sql, parameters).fetchall()
+
+    def _check_format(self) -> None:
+        if not self.select("SELECT 1 FROM sqlite_master"):
+            self._create()
+        if self.select("PRAGMA application_id")[0][0] != _APPLICATION_ID:
+            raise LibraryError(f"{self.path} is not a Citance library. Choose another folder.")
+        if (version := self.select("PRAGMA user_version")[0][0]) > FORMAT_VERSION:
+            raise LibraryError(
+                f"{self.path} has format version {version}, and this Citance reads up to {FORMAT_VERSION}. "
+                "Upgrade Citance; the library was not changed."
+            )
+
+    def _create(self) -> None:
+        self.select("PRAGMA journal_mode = WAL")
+        with self.transaction() as connection:
+            if self.select("SELECT 1 FROM sqlite_master"):
+                return  # another process created it meanwhile
+            for statement in _SCHEMA.split(";"):
+                connection.execute(statement)
+            connection.execute("INSERT INTO settings VALUES ('identity', ?)", (uuid.uuid4().hex,))
+            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def identity(self) -> str:
+        return str(self.select("SELECT value FROM settings WHERE name = 'identity'")[0][0])
+
+    def revision(self) -> int:
+        return int(self.select("SELECT coalesce(max(revision), 0) FROM changes")[0][0])
+
+    def changed_papers(self, after: int) -> list[str]:
+        sql = "SELECT paper FROM changes WHERE revision > ? GROUP BY paper ORDER BY max(revision)"
+        return [paper for (paper,) in self.select(sql, after)]
+
+    def put(self, paper: Paper, sentences: Sequence[Sentence]) -> None:
+        origin = paper.origin
+        described = (paper.id, paper.title, len(sentences), json.dumps(paper.authors), paper.year, paper.doi)
+        with self.transaction() as connection:
+            key = _retire(connection, paper.id)
+            connection.execute(
+                "INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (key, *described, origin.path, origin.record, origin.digest),
+            )
+            connection.executemany(
+                "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?)",
+                [(key, s.n, position, s.text, s.section, s.page) for position, s in enumerate(sentences)],
+            )
+
+    def move(self, paper: str, path: str) -> None:
+        with self.transaction() as connection:
+            connection.execute("UPDATE papers SET path = ? WHERE id = ?", (path, paper))
+
+    def remove(self, paper: str) -> None:
+        with self.transaction() as connection:
+            _retire(connection, paper)
+
+    def papers(self) -> Iterator[Paper]:
+        with self.connection() as connection:
+            yield from map(_paper, connection.execute(f"{_PAPERS} ORDER BY id"))
+
+    def get_papers(self, ids: Iterable[str]) -> dict[str, Paper]:
+        return {
+            row[0]: _paper(row) for row in self.select(f"{_PAPERS} WHERE id {_LISTED}", json.dumps(list(ids)))
+        }
+
+    def papers_like(self, origin: Origin) -> list[Paper]:
+        sql = f"{_PAPERS} WHERE digest = ? OR (path = ? AND record = ?) ORDER BY id"
+        return [_paper(row) for row in self.select(sql, origin.digest, origin.path, origin.record)]
+
+    def key_and_title(self, paper: str) -> tuple[int, str] | None:
+        return next(iter(self.select("SELECT key, title FROM papers WHERE id = ?", paper)), None)
+
+    def ids_by_key(self, keys: Iterable[int]) -> dict[int, str]:
+        return dict(self.select(f"SELECT key, id FROM papers WHERE key {_LISTED}", json.dumps(list(keys))))
+
+    def sentences(self, paper: str) -> list[Sentence]:
+        return [Sentence(*row) for row in self.select(f"{_SENTENCES} WHERE id = ? ORDER BY position", paper)]
+
+    def get_sentences(self, addresses: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Sentence]:
+        sql = f"{_SENTENCES} WHERE id = ? AND n = ?"
+        with self.connection() as connection:
+            return {at: Sentence(*row) for at in addresses for row in connection.execute(sql, at)}
+
+
+def _retire(connection: sqlite3.Connection, paper: str) -> int | None:
+    """Delete a paper, if it is there, and return the revision of that change."""
+    connection.execute("DELETE FROM papers WHERE id = ?", (paper,))
+    return connection.execute("INSERT INTO changes (paper) VALUES (?)", (paper,)).lastrowid
+
+
+def _paper(row: Sequence[Any]) -> Paper:
+    paper, title, sentence_count, authors, year, doi, *origin = row
+    return Paper(paper, title, sentence_count, tuple(json.loads(authors)), year, doi, Origin(*origin))

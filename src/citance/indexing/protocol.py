@@ -1,0 +1,65 @@
+"""What an engine must do. `tests/indexing/test_contract.py` is the contract."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from citance.core.records import Origin, Paper, Sentence
+from citance.core.scoring import Statistics
+
+
+@dataclass(frozen=True, slots=True)
+class IndexQuery:
+    """Analysed text. Any of `terms` scores; every phrase, and each filter that is set, must hold."""
+
+    terms: tuple[str, ...]
+    phrases: tuple[tuple[str, ...], ...] = ()
+    papers: tuple[str, ...] | None = None
+    section: tuple[str, ...] = ()
+
+
+class Match(NamedTuple):
+    paper: str
+    n: int
+    score: float
+
+
+class Index(Protocol):
+    def close(self) -> None: ...
+
+    def writing(self) -> AbstractContextManager[None]:
+        """Be the only writer. `put`, `move` and `remove` are called inside this."""
+
+    def put(self, paper: Paper, sentences: Sequence[Sentence]) -> None:
+        """Store a paper whole or not at all, in place of any with its id."""
+
+    def move(self, paper: str, path: str) -> None:
+        """Record that a paper's file is now at `path`."""
+
+    def remove(self, paper: str) -> None: ...
+
+    def papers(self) -> Iterator[Paper]:
+        """Every paper, by id."""
+
+    def get_papers(self, ids: Iterable[str]) -> dict[str, Paper]:
+        """Those of the papers that exist."""
+
+    def papers_like(self, origin: Origin) -> list[Paper]:
+        """The papers with this digest, or with this path and record."""
+
+    def sentences(self, paper: str) -> list[Sentence]:
+        """A paper's sentences in reading order."""
+
+    def get_sentences(self, addresses: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Sentence]:
+        """Those of the sentences, given as (paper, n), that exist."""
+
+    def statistics(self) -> Statistics: ...
+
+    def match_papers(self, query: IndexQuery, limit: int) -> dict[str, float]:
+        """The best papers by BM25 over title and text, best first. Phrases and section are not applied."""
+
+    def match_sentences(
+        self, query: IndexQuery, limit: int, boosts: Mapping[str, float] | None = None
+    ) -> list[Match]:
+        """The best sentences by BM25 plus their paper's boost, best first."""

@@ -1,0 +1,165 @@
+"""The public facade. Each method mirrors a command."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal, Self, TypeAlias
+
+from citance.core.errors import unknown
+from citance.core.progress import track
+from citance.core.records import Paper, Query, Sentence
+from citance.core.results import Addition, Evidence, Hit, Link, Results
+from citance.core.scoring import Scorer
+from citance.indexing.engines import library_location, open_index
+from citance.indexing.protocol import Index
+from citance.retrieval.expressions import parse_method
+from citance.retrieval.registry import build_scorer
+from citance.workflows.add import add_paths
+from citance.workflows.batch import Failures, check_count
+from citance.workflows.evidence import EvidenceSearch
+from citance.workflows.link import Linker
+from citance.workflows.lookup import find_paper
+from citance.workflows.search import Search
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Batch: TypeAlias = Iterable[Query | str]
+
+SEARCH_METHOD = "bm25"
+LINK_METHOD = "bm25"
+
+
+class Library:
+    """Papers indexed as sentences.
+
+    A paper is named by its id, its DOI or a part of its title. A method is a name or an expression, as on
+    the command line, or any object that is a `Scorer`. One bad query raises an error; in a batch it is
+    listed in the result's `failures`, and the rest are done.
+    """
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+
+    @classmethod
+    def open(cls, location: PathLike | None = None, *, create: bool = False) -> Self:
+        """Open the library at `location`, else at `CITANCE_LIBRARY`, else in the user's data directory."""
+        return cls(open_index(library_location(location), create))
+
+    def close(self) -> None:
+        self._index.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def add(self, *paths: PathLike | Iterable[PathLike]) -> Results[Addition]:
+        """Add files and folders. A file that cannot be read gives a `failed` row."""
+        rows = list(self.adding(*paths))
+        return Results(Addition, rows, [row.error for row in rows if row.error])
+
+    def adding(self, *paths: PathLike | Iterable[PathLike]) -> Iterator[Addition]:
+        """As `add`, but yield each row as soon as its paper is stored."""
+        groups = ([given] if isinstance(given, str | os.PathLike) else given for given in paths)
+        return add_paths(self._index, [Path(path) for group in groups for path in group])
+
+    def papers(self) -> Results[Paper]:
+        return Results(Paper, self._index.papers())
+
+    def paper(self, paper: str) -> Paper:
+        return find_paper(self._index, paper)
+
+    def show(self, paper: str) -> Results[Sentence]:
+        return Results(Sentence, self._index.sentences(self.paper(paper).id))
+
+    def remove(self, *papers: str) -> Results[Paper]:
+        """Remove all of these papers or, if any name is wrong, none. Their files are not touched."""
+        with self._index.writing():
+            found = list(dict.fromkeys(map(self.paper, papers)))
+            for paper in found:
+                self._index.remove(paper.id)
+        return Results(Paper, found)
+
+    def search(
+        self,
+        text: str | Batch,
+        *,
+        k: int = 10,
+        by: Literal["sentence", "paper"] = "sentence",
+        paper: str | Iterable[str] | None = None,
+        section: str | None = None,
+        method: str | Scorer = SEARCH_METHOD,
+    ) -> Results[Hit]:
+        """The best sentences, or each paper's best. A method other than `bm25` re-ranks the top hundred."""
+        check_count(k)
+        if by not in ("sentence", "paper"):
+            raise unknown("grouping", by, ("sentence", "paper"))
+        name, scorer = self._scorer(method)
+        only = [self.paper(p).id for p in ([paper] if isinstance(paper, str) else paper)] if paper else None
+        search = Search(
+            self._index, k, by == "paper", only, section, name, None if name == SEARCH_METHOD else scorer
+        )
+        queries, failures = _batch(text)
+        hits: list[Hit] = []
+        for query in track(queries, "Searching"):
+            with failures.of(query.id):
+                hits += search.run(query)
+        return Results(Hit, hits, failures)
+
+    def link(
+        self,
+        paper: str | Iterable[Query],
+        text: str | Batch | None = None,
+        *,
+        k: int = 3,
+        method: str | Scorer = LINK_METHOD,
+        context: bool = True,
+    ) -> Results[Link]:
+        """The sentences of `paper` that a citing sentence points to.
+
+        Give a paper and one or more texts, or only queries that each name their paper. With `context`, the
+        citances of one paper inform each other.
+        """
+        check_count(k)
+        name, scorer = self._scorer(method)
+        queries, failures = _batch(text or "", paper) if isinstance(paper, str) else _batch(paper)
+        return Results(Link, Linker(scorer, name, k, context).run(self._index, queries, failures), failures)
+
+    def evidence(
+        self,
+        text: str | Batch,
+        *,
+        paper: str | None = None,
+        marker: str | None = None,
+        k: int = 5,
+        method: str | Scorer = SEARCH_METHOD,
+    ) -> Results[Evidence]:
+        """Up to k papers for, against and unclear on a claim; none if nothing is relevant.
+
+        A `marker`, such as "[12]", says that the text is a citing sentence and which citation is meant.
+        `method` shortlists the sentences of a long paper for the neural models.
+        """
+        check_count(k)
+        name, scorer = self._scorer(method)
+        queries, failures = _batch(text, paper and self.paper(paper).id, marker)
+        return Results(
+            Evidence, EvidenceSearch(self._index, scorer, name, k).run(queries, failures), failures
+        )
+
+    def _scorer(self, method: str | Scorer) -> tuple[str, Scorer]:
+        if not isinstance(method, str):
+            return type(method).__name__, method
+        expression = parse_method(method)
+        return str(expression), build_scorer(expression)
+
+
+def _batch(
+    given: str | Batch, paper: str | None = None, marker: str | None = None
+) -> tuple[list[Query], Failures]:
+    """Queries, numbered where they are plain texts. `paper` and `marker` fill in for those without."""
+    items = [given] if isinstance(given, str) else given
+    queries = (
+        Query(item, str(n)) if isinstance(item, str) else item for n, item in enumerate(items, start=1)
+    )
+    filled = [Query(q.text, q.id, q.paper or paper, q.marker or marker) for q in queries]
+    return filled, Failures(strict=isinstance(given, str))

@@ -1,0 +1,1 @@
+"""Models and lexicons, fetched on first use and loaded once."""

@@ -1,0 +1,74 @@
+"""Which neural models Citance uses, and where their files are."""
+
+import logging
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from citance.core.errors import ResourceError
+
+logger = logging.getLogger(__name__)
+
+_SETTINGS = ["*.json", "*.txt", "*.model"]
+_WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """A job for a model. The environment variable names another model or a folder."""
+
+    purpose: str
+    default: str
+    variable: str
+
+    @property
+    def name(self) -> str:
+        return os.environ.get(self.variable) or self.default
+
+    def local_folder(self) -> Path | None:
+        """The model's folder if it is on this machine, whole."""
+        if (folder := Path(self.name).expanduser()).is_dir():
+            return folder
+        from huggingface_hub import try_to_load_from_cache
+
+        try:
+            config = try_to_load_from_cache(self.name, "config.json")
+        except ValueError:
+            return None
+        if isinstance(config, str) and _has_weights(Path(config).parent):
+            return Path(config).parent
+        return None
+
+    def folder(self) -> Path:
+        return self.local_folder() or self._download()
+
+    def _download(self) -> Path:
+        from huggingface_hub import snapshot_download
+
+        logger.info("Fetching the %s model %s; this happens once.", self.purpose, self.name)
+        try:
+            # Weights come last, so a folder that has them is complete.
+            for patterns in (_SETTINGS, *([pattern] for pattern in _WEIGHTS)):
+                folder = Path(snapshot_download(self.name, allow_patterns=patterns, ignore_patterns=["*/*"]))
+                if _has_weights(folder):
+                    return folder
+        except Exception as error:  # the hub's client lets its HTTP library's errors through
+            raise self._missing(type(error).__name__) from error
+        raise self._missing("no weights were found")
+
+    def _missing(self, cause: str) -> ResourceError:
+        return ResourceError(
+            f"The {self.purpose} model {self.name} is not on this machine and could not be fetched from "
+            f"huggingface.co ({cause}). Run `citance doctor --fetch` while online, or set {self.variable} "
+            "to a folder that holds the model."
+        )
+
+
+def _has_weights(folder: Path) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in _WEIGHTS)
+
+
+NLI = Model("NLI", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "CITANCE_NLI_MODEL")
+RERANKER = Model("re-ranking", "cross-encoder/ms-marco-MiniLM-L6-v2", "CITANCE_RERANK_MODEL")
+EMBEDDER = Model("embedding", "sentence-transformers/all-MiniLM-L6-v2", "CITANCE_DENSE_MODEL")
+MODELS = (NLI, RERANKER, EMBEDDER)

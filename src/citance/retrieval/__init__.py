@@ -1,0 +1,1 @@
+"""Ranking sentences: scorers, their combinations, and search."""

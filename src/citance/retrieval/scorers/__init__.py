@@ -1,0 +1,1 @@
+"""One file for each scoring method. `retrieval.registry` names them."""

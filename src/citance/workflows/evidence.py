@@ -1,0 +1,138 @@
+"""Evidence for a claim: retrieve papers, re-rank their sentences, judge the best."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from citance.core.arrays import best_first
+from citance.core.errors import UsageError
+from citance.core.records import Paper, Query, Sentence
+from citance.core.results import Evidence
+from citance.core.scoring import Probe, Scorer
+from citance.indexing.protocol import Index, IndexQuery
+from citance.resources import neural
+from citance.retrieval.counts import analysed, paper_pool
+from citance.retrieval.search import first_stage
+from citance.stance.verdicts import VERDICTS, Case, decide, judge
+from citance.text.cleaning import clean
+from citance.text.markers import covered_clause, locate, strip_markers
+from citance.workflows.batch import Failures, check_text
+from citance.workflows.lookup import find_paper
+
+SHORTLIST = 20  # sentences of a paper that the cross-encoder reads
+SHOWN = 3
+RELEVANT = -2.0  # the cross-encoder's logit under which a sentence is about something else
+_MAX_CLAIM_WORDS = 150
+_ORDER = {"supports": 0, "contradicts": 1, "unclear": 2}
+
+
+def claim_of(query: Query) -> str:
+    """What is asserted: the text without citations, or the clause that its marker covers."""
+    check_text(query)
+    text = clean(query.text)
+    if not query.marker:
+        claim = strip_markers(text)
+    elif marker := locate(text, clean(query.marker)):
+        claim = covered_clause(text, marker)
+    else:
+        raise UsageError(f"The marker {query.marker!r} is not in the text. Copy it as it is written there.")
+    return " ".join(claim.split()[:_MAX_CLAIM_WORDS])
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A paper to be weighed against a claim, with the sentences worth reading."""
+
+    claim: str
+    paper: Paper
+    sentences: Sequence[Sentence]
+    is_citation: bool = False
+
+    @classmethod
+    def shortlisted(
+        cls, claim: str, paper: Paper, sentences: Sequence[Sentence], scorer: Scorer, is_citation: bool
+    ) -> "Candidate":
+        if len(sentences) > SHORTLIST:
+            scores = scorer.score([Probe(claim, claim)], paper_pool(paper, sentences))[0]
+            sentences = [sentences[position] for position in sorted(best_first(scores)[:SHORTLIST])]
+        return cls(claim, paper, sentences, is_citation)
+
+
+def rerank(candidates: Sequence[Candidate]) -> list[Case]:
+    pairs = [(c.claim, strip_markers(sentence.text)) for c in candidates for sentence in c.sentences]
+    relevance = np.split(neural.relevance(pairs), np.cumsum([len(c.sentences) for c in candidates]))
+    cases = []
+    for candidate, scores in zip(candidates, relevance, strict=False):
+        order = best_first(scores)
+        sentences = tuple(candidate.sentences[position] for position in order)
+        cases.append(Case(candidate.claim, sentences, tuple(scores[order]), candidate.is_citation))
+    return cases
+
+
+@dataclass(frozen=True, slots=True)
+class EvidenceSearch:
+    """`scorer` shortlists each paper's sentences. At most `k` papers are judged for a claim."""
+
+    index: Index
+    scorer: Scorer
+    method: str
+    k: int
+
+    def run(self, queries: Sequence[Query], failures: Failures) -> Iterator[Evidence]:
+        found: list[list[Candidate]] = [[] for _ in queries]
+        for query, candidates in zip(queries, found, strict=True):
+            with failures.of(query.id):
+                candidates += self._candidates(query)
+        reranked = iter(rerank([candidate for candidates in found for candidate in candidates]))
+        kept = [
+            self._relevant(query, [(candidate.paper, next(reranked)) for candidate in candidates])
+            for query, candidates in zip(queries, found, strict=True)
+        ]
+        judged = iter(judge([case for cases in kept for _, case in cases]))
+        for query, cases in zip(queries, kept, strict=True):
+            rows = []
+            for paper, case in cases:
+                probabilities = next(judged)
+                verdict = decide(probabilities)
+                named: dict[str, float] = dict(zip(VERDICTS, probabilities.tolist(), strict=True))
+                shown = [
+                    s for s, score in zip(case.sentences, case.relevance, strict=True) if score > RELEVANT
+                ]
+                sentences = tuple(shown[:SHOWN]) or case.sentences[:1]
+                rows.append(
+                    Evidence(
+                        query.id,
+                        paper.id,
+                        verdict,
+                        named[verdict],
+                        sentences,
+                        paper.title,
+                        case.claim,
+                        named,
+                        self.method,
+                    )
+                )
+            yield from sorted(
+                rows, key=lambda row: (_ORDER[row.verdict], -row.confidence * (row.verdict != "unclear"))
+            )
+
+    def _candidates(self, query: Query) -> list[Candidate]:
+        claim = claim_of(query)
+        if query.paper:
+            papers = [find_paper(self.index, query.paper)]
+        else:
+            matches = first_stage(self.index, IndexQuery(analysed(claim)), 2 * self.k, by_paper=True)
+            stored = self.index.get_papers(match.paper for match in matches)
+            papers = [stored[match.paper] for match in matches if match.paper in stored]
+        return [
+            Candidate.shortlisted(
+                claim, paper, self.index.sentences(paper.id), self.scorer, bool(query.marker)
+            )
+            for paper in papers
+        ]
+
+    def _relevant(self, query: Query, cases: list[tuple[Paper, Case]]) -> list[tuple[Paper, Case]]:
+        """A paper that was asked about is always judged; one that was retrieved must be on the subject."""
+        relevant = [(paper, case) for paper, case in cases if query.paper or case.relevance[0] > RELEVANT]
+        return sorted(relevant, key=lambda pair: -pair[1].relevance[0])[: self.k]

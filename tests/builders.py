@@ -1,0 +1,34 @@
+"""Small inputs that several test files make."""
+
+from fpdf import FPDF
+
+from citance.core.records import Document, Segment
+from citance.retrieval.counts import paper_pool
+
+
+def pdf_bytes(*pages, password=None):
+    """A page is a list of (x, y, text) or (x, y, text, size, style), in points from the top left."""
+    pdf = FPDF(unit="pt")
+    if password:
+        pdf.set_encryption(owner_password=password, user_password=password)
+    for page in pages:
+        pdf.add_page()
+        pdf.rect(1, 1, 2, 2)
+        for x, y, text, *font in page:
+            size, style = font or (10, "")
+            pdf.set_font("helvetica", style, size)
+            pdf.text(x, y, text)
+    return bytes(pdf.output())
+
+
+def column(x, y, *lines):
+    return [(x, y + 12 * row, line) for row, line in enumerate(lines)]
+
+
+def document(*texts, title="A title", section=None):
+    return Document(title, tuple(Segment(n, text, section) for n, text in enumerate(texts, start=1)))
+
+
+def pool_of(*texts, title="A title"):
+    paper = document(*texts, title=title)
+    return paper_pool(paper.paper("p"), paper.sentences("p"))

@@ -1,0 +1,87 @@
+import json
+import os
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from citance import Library
+from citance.cli.main import main
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+DATA = Path(os.environ.get("CITANCE_DATA") or Path(__file__).parents[2] / "shared" / "data")
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not DATA.is_dir():
+        reason = f"the public data sets are not in {DATA}; set CITANCE_DATA to their folder"
+        (pytest.fail if os.environ.get("CITANCE_REQUIRE_DATA") else pytest.skip)(reason)
+    return DATA
+
+
+@pytest.fixture(autouse=True)
+def _never_the_users_library(tmp_path, monkeypatch):
+    monkeypatch.setenv("CITANCE_LIBRARY", str(tmp_path / "default-library"))
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return Path(str(resources.files("citance") / "sample"))
+
+
+@pytest.fixture(scope="session")
+def sample_folder(tmp_path_factory, sample):
+    """A library of the sample papers. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("libraries") / "naps"
+    with Library.open(folder, create=True) as library:
+        library.add(sample)
+    return folder
+
+
+@pytest.fixture
+def naps(sample_folder):
+    with Library.open(sample_folder) as library:
+        yield library
+
+
+@pytest.fixture
+def library(tmp_path):
+    with Library.open(tmp_path / "library", create=True) as empty:
+        yield empty
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else bytes(content))
+        return path
+
+    return write
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Outcome(stop.value.code, *capsys.readouterr())
+
+    return run

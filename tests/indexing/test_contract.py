@@ -1,0 +1,97 @@
+"""What every engine must do. A new engine joins ENGINES."""
+
+from contextlib import closing
+from math import log
+
+import pytest
+
+from builders import document
+from citance.core.records import Origin
+from citance.indexing.engines import open_index
+from citance.indexing.protocol import IndexQuery
+
+ENGINES = {"embedded": lambda folder: str(folder / "library")}
+CATS = document(
+    "Cats chase mice.", "Cats sleep in the sun.", title="Felines", section="Results and Discussion"
+)
+DOGS = document("Dogs chase cats.", "The sun is in the sky.", title="Canines")
+
+
+@pytest.fixture(params=ENGINES)
+def location(request, tmp_path):
+    return ENGINES[request.param](tmp_path)
+
+
+@pytest.fixture
+def index(location):
+    with closing(open_index(location, create=True)) as index:
+        put(index, "cats", CATS)
+        put(index, "dogs", DOGS)
+        yield index
+
+
+def put(index, name, paper):
+    with index.writing():
+        index.put(paper.paper(name, Origin(f"/{name}", "", f"digest-{name}")), paper.sentences(name))
+
+
+def found(index, *arguments, **filters):
+    return sorted((m.paper, m.n) for m in index.match_sentences(IndexQuery(*arguments, **filters), 10))
+
+
+def test_papers_come_back_whole_from_another_handle(index, location):
+    with closing(open_index(location)) as other:
+        assert list(other.papers()) == [
+            CATS.paper("cats", Origin("/cats", "", "digest-cats")),
+            DOGS.paper("dogs", Origin("/dogs", "", "digest-dogs")),
+        ]
+        assert tuple(other.sentences("cats")) == CATS.sentences("cats")
+        assert list(other.get_papers(["dogs", "none"])) == ["dogs"]
+        assert other.get_sentences([("dogs", 2), ("dogs", 9)]) == {("dogs", 2): DOGS.sentences("dogs")[1]}
+
+
+def test_an_open_handle_sees_later_changes(index, location):
+    assert found(index, ("bird",)) == []
+    with closing(open_index(location)) as other:
+        put(other, "cats", document("Birds sing."))
+    assert found(index, ("bird",)) == [("cats", 1)]
+    assert found(index, ("mice",)) == []
+
+
+def test_a_removed_paper_is_gone_everywhere(index):
+    with index.writing():
+        index.remove("cats")
+    assert (found(index, ("cat",)), index.sentences("cats")) == ([("dogs", 1)], [])
+    assert list(index.match_papers(IndexQuery(("cat",)), 10)) == ["dogs"]
+    assert index.statistics().document_frequency(["cat"]).tolist() == [1]
+
+
+def test_papers_are_found_by_digest_or_by_path(index):
+    with index.writing():
+        index.move("dogs", "/moved")
+    assert [paper.id for paper in index.papers_like(Origin("/moved", "", "digest-cats"))] == ["cats", "dogs"]
+    assert index.papers_like(Origin("/dogs", "", "new")) == []
+
+
+def test_statistics(index):
+    statistics = index.statistics()
+    assert (statistics.sentence_count, statistics.term_count) == (4, 11)
+    assert statistics.document_frequency(["cat", "cat chase", "chase cat", "zebra"]).tolist() == [3, 1, 1, 0]
+
+
+def test_sentences_are_scored_by_bm25_plus_their_boost(index):
+    expected = log(1 + 3.5 / 1.5) * 2.2 / (1 + 1.2 * (0.25 + 0.75 * 3 / 2.75))
+    (match,) = index.match_sentences(IndexQuery(("mice",)), 10, {"cats": 2.0, "dogs": 9.0})
+    assert match == ("cats", 1, pytest.approx(expected + 2, rel=1e-5))
+
+
+def test_phrases_and_filters_must_hold(index):
+    assert found(index, ("sun",), (("in", "the", "sun"),)) == [("cats", 2)]
+    assert found(index, (), (("is", "in", "the"),)) == [("dogs", 2)]
+    assert found(index, ("sun",), papers=("dogs",)) == [("dogs", 2)]
+    assert found(index, ("sun",), section=("discuss",)) == [("cats", 2)]
+    assert found(index, (), papers=("dogs",)) == []
+
+
+def test_a_paper_is_matched_by_its_title(index):
+    assert list(index.match_papers(IndexQuery(("felin",)), 10)) == ["cats"]

@@ -1,0 +1,49 @@
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from citance import Library, LibraryError
+
+
+@pytest.fixture
+def folder(sample_folder, tmp_path):
+    return shutil.copytree(sample_folder, tmp_path / "copy")
+
+
+def hits(folder):
+    with Library.open(folder) as library:
+        return [hit.id for hit in library.search("slow-wave sleep")]
+
+
+@pytest.mark.parametrize(
+    "lost", ["*", "stamp.json", "sentences/meta.json", "papers/*.term", "sentences/*.idx"]
+)
+def test_a_damaged_index_is_rebuilt_from_the_store(folder, lost):
+    before = hits(folder)
+    for path in list((folder / "citance-index").glob(lost)):
+        shutil.rmtree(path) if path.is_dir() else path.write_text("damaged")
+    assert hits(folder) == before != []
+
+
+def test_a_newer_format_is_refused_untouched(folder):
+    with closing(sqlite3.connect(folder / "citance.sqlite")) as connection:
+        connection.execute("PRAGMA user_version = 999")
+    before = (folder / "citance.sqlite").read_bytes()
+    with pytest.raises(LibraryError, match=r"format version 999.*Upgrade"):
+        Library.open(folder, create=True)
+    assert (folder / "citance.sqlite").read_bytes() == before
+
+
+def test_a_damaged_store_is_named(folder):
+    (folder / "citance.sqlite").write_bytes(b"not a database" * 100)
+    with pytest.raises(LibraryError, match=r"citance\.sqlite is damaged"):
+        Library.open(folder)
+
+
+def test_threads_can_share_a_library(naps):
+    with ThreadPoolExecutor(4) as threads:
+        answers = list(threads.map(naps.search, ["recall"] * 20))
+    assert answers == [naps.search("recall")] * 20
