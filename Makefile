@@ -25,7 +25,7 @@ install: .venv/installed
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Citance and its test tools into .venv; the first time takes a few minutes."
-	$(PIP) --editable ".[dev]"
+	$(PIP) --editable ".[dev,pyserini]"
 	@touch $@ .venv/installed
 
 $(BIN)/python:

@@ -10,22 +10,24 @@ from citance.core.progress import track
 from citance.core.records import Paper, Query, Sentence
 from citance.core.results import Addition, Evidence, Hit, Link, Results
 from citance.core.scoring import Scorer
+from citance.formats.files import PathLike
 from citance.indexing.engines import library_location, open_index
 from citance.indexing.protocol import Index
+from citance.retrieval.corpus import LibraryCorpus
 from citance.retrieval.expressions import parse_method
+from citance.retrieval.facets.registry import build_facet_method
 from citance.retrieval.registry import build_scorer
 from citance.workflows.add import add_paths
 from citance.workflows.batch import Failures, check_count
 from citance.workflows.evidence import EvidenceSearch
 from citance.workflows.link import Linker
 from citance.workflows.lookup import find_paper
-from citance.workflows.search import Search
+from citance.workflows.search import FIRST_STAGE, Search
 
-PathLike: TypeAlias = str | os.PathLike[str]
 Batch: TypeAlias = Iterable[Query | str]
 
-SEARCH_METHOD = "bm25"
-LINK_METHOD = "bm25"
+SEARCH_METHOD = FIRST_STAGE
+LINK_METHOD = "learned"
 
 
 class Library:
@@ -96,9 +98,7 @@ class Library:
             raise unknown("grouping", by, ("sentence", "paper"))
         name, scorer = self._scorer(method)
         only = [self.paper(p).id for p in ([paper] if isinstance(paper, str) else paper)] if paper else None
-        search = Search(
-            self._index, k, by == "paper", only, section, name, None if name == SEARCH_METHOD else scorer
-        )
+        search = Search(self._index, name, scorer, k, by == "paper", only, section)
         queries, failures = _batch(text)
         hits: list[Hit] = []
         for query in track(queries, "Searching"):
@@ -113,6 +113,7 @@ class Library:
         *,
         k: int = 3,
         method: str | Scorer = LINK_METHOD,
+        facets: str = "learned",
         context: bool = True,
     ) -> Results[Link]:
         """The sentences of `paper` that a citing sentence points to.
@@ -123,7 +124,8 @@ class Library:
         check_count(k)
         name, scorer = self._scorer(method)
         queries, failures = _batch(text or "", paper) if isinstance(paper, str) else _batch(paper)
-        return Results(Link, Linker(scorer, name, k, context).run(self._index, queries, failures), failures)
+        linker = Linker(scorer, name, k, build_facet_method(facets), context)
+        return Results(Link, linker.run(self._index, queries, failures), failures)
 
     def evidence(
         self,
@@ -150,7 +152,7 @@ class Library:
         if not isinstance(method, str):
             return type(method).__name__, method
         expression = parse_method(method)
-        return str(expression), build_scorer(expression)
+        return str(expression), build_scorer(expression, LibraryCorpus(self._index))
 
 
 def _batch(

@@ -41,9 +41,9 @@ TWO_CLAIMS = "Naps improve the recall of word pairs in adults [1], but coffee im
         (TWO_CLAIMS, "[1]", "Naps improve the recall of word pairs in adults"),
         (TWO_CLAIMS, "[2]", "coffee impairs deep sleep in most older people"),
         (
-            "Naps [1] and tea [2] both help students to learn.",
+            "Naps [1] and tea [2] help students.",
             "[2]",
-            "Naps and tea both help students to learn.",
+            "Naps and tea help students.",
         ),
         ("Tea is old. Naps help memory.[2] Coffee does not.", "[2]", "Naps help memory."),
         ("Lee et al. (2019) found that naps help.", "Lee et al., 2019", "found that naps help."),

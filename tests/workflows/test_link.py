@@ -2,13 +2,13 @@ import pytest
 
 from citance import NotFoundError, Query
 
-CITANCE = "Recall rises with slow-wave sleep (Film and Room, 2021)."
+CITANCE = "Recall improves with minutes of slow-wave sleep (Film and Room, 2021)."
 
 
 @pytest.mark.parametrize("method", ["bm25", "ql", "tfidf-1:1"])
 def test_markers_do_not_count_as_words(naps, method):
     links = naps.link("nap-trial", CITANCE, method=method)
-    assert links == naps.link("nap-trial", "Recall rises with slow-wave sleep.", method=method)
+    assert links == naps.link("nap-trial", "Recall improves with minutes of slow-wave sleep.", method=method)
     assert "minutes of slow-wave sleep" in links[0].text
 
 

@@ -44,6 +44,12 @@ BatchOption = Annotated[
 MethodOption = Annotated[
     str, typer.Option("--method", metavar="METHOD", help="A scorer or a combination; see `citance methods`.")
 ]
+TopicsOption = Annotated[
+    Path | None, typer.Option("--topics", metavar="FILE", help="Queries, in any form that --batch takes.")
+]
+QrelsOption = Annotated[
+    Path | None, typer.Option("--qrels", metavar="FILE", help="Judgements, as TREC or BEIR writes them.")
+]
 
 
 def examples(*commands: str) -> str:

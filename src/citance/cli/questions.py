@@ -73,6 +73,8 @@ def link(
     text: Annotated[str | None, typer.Argument(metavar="TEXT", help="The citing sentence.")] = None,
     k: Annotated[int, typer.Option("-k", help="How many sentences.")] = 3,
     method: MethodOption = LINK_METHOD,
+    facets: Annotated[str, typer.Option(help="learned, always-method, or rules-v1 to rules-v3.")] = "learned",
+    explain: Annotated[bool, typer.Option("--explain", help="Show the parts of each score.")] = False,
     context: Annotated[bool, typer.Option(help="Let a batch's rows for one paper inform each other.")] = True,
     batch: BatchOption = None,
     library: LibraryOption = None,
@@ -87,8 +89,8 @@ def link(
         raise UsageError("Name the cited paper before the text.")
     with Library.open(library) as opened:
         cited = (paper, queries) if paper else (queries,)
-        links = opened.link(*cited, k=k, method=method, context=context)
-    emit(links, style, print_run if style == "trec" else views.hits)
+        links = opened.link(*cited, k=k, method=method, facets=facets, context=context)
+    emit(links, style, print_run if style == "trec" else partial(views.hits, explain=explain))
 
 
 @app.command(

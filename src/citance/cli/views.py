@@ -12,6 +12,7 @@ from rich.text import Text
 
 from citance.core.records import Paper, Sentence
 from citance.core.results import Addition, Evidence, Hit, Link, Results
+from citance.evaluation.linking import LinkScore
 from citance.text.cleaning import clean
 
 _LISTED_ADDITIONS = 100
@@ -58,6 +59,30 @@ def rows(results: Results[Any]) -> None:
     table(results.keys, (row.values() for row in results.to_dicts()))
 
 
+def link_scores(scores: Sequence[LinkScore]) -> None:
+    table(
+        ("method", "k", "P", "R", "F1", "95% interval", "p", "official F1"),
+        (
+            (
+                s.method,
+                s.k,
+                s.precision,
+                s.recall,
+                s.f1,
+                f"{s.f1_low:.3f}–{s.f1_high:.3f}",
+                s.p_value,
+                s.official_f1,
+            )
+            for s in (next(same) for _, same in groupby(scores, lambda score: score.method))
+        ),
+    )
+    line()
+    table(
+        ("method", "facets", "micro F1", "macro F1", "official F1"),
+        ((s.method, s.facets, s.facet_micro_f1, s.facet_macro_f1, s.official_facet_f1) for s in scores),
+    )
+
+
 def additions(rows: Sequence[Addition]) -> None:
     if len(rows) <= _LISTED_ADDITIONS:
         table(
@@ -83,7 +108,7 @@ def sentences(rows: Sequence[Sentence]) -> None:
             )
 
 
-def hits(rows: Sequence[Hit]) -> None:
+def hits(rows: Sequence[Hit], explain: bool = False) -> None:
     is_batch = len({row.query for row in rows}) > 1
     for row in rows:
         if is_batch and row.rank == 1:
@@ -102,7 +127,7 @@ def hits(rows: Sequence[Hit]) -> None:
         for start, end in row.highlights:
             text.stylize("bold yellow", start, end)
         line(text, indent=3)
-        if isinstance(row, Link) and row.parts:
+        if explain and isinstance(row, Link) and row.parts:
             line(", ".join(f"{name} {value:+.2f}" for name, value in row.parts.items()), "dim", indent=3)
         line()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from citance.core.arrays import Floats
 from citance.core.records import Paper, Sentence
@@ -27,11 +27,9 @@ class Statistics(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Probe:
-    """A query as scorers see it: `text` has no citation markers, `written` is how it came."""
+    """A query as scorers see it: clean, and without citation markers if it is a citance."""
 
     text: str
-    written: str = ""
-    marker: str | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,3 +55,9 @@ class Pool:
 class Scorer(Protocol):
     def score(self, queries: Sequence[Probe], pool: Pool) -> Floats:
         """A finite score for each query (row) and candidate (column); higher is better."""
+
+
+@runtime_checkable
+class Explains(Protocol):
+    def explain(self, queries: Sequence[Probe], pool: Pool) -> dict[str, Floats]:
+        """Named parts that sum to `score`."""

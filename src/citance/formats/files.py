@@ -2,14 +2,17 @@
 
 import codecs
 import io
+import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, TextIO, TypeAlias
 
 from citance.core.errors import FileError, did_you_mean
 from citance.formats.limits import MAX_TEXT_BYTES, MEGABYTE
+
+PathLike: TypeAlias = str | os.PathLike[str]
 
 HEAD_BYTES = 8192
 

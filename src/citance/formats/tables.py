@@ -18,12 +18,12 @@ _HEADER_WITHIN = 20
 
 @dataclass(frozen=True, slots=True)
 class Columns:
-    """What to read. `aliases` maps other headings to a column; `headerless` is the order without a header."""
+    """What to read. `aliases` maps other headings to a column; `headerless` are the layouts of TSV without one."""
 
     required: Sequence[str]
     optional: Sequence[str] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)
-    headerless: Sequence[str] = ()
+    headerless: Sequence[Sequence[str]] = ()
 
     def positions(self, headings: Sequence[str]) -> dict[str, int]:
         """Where each column is among `headings`. Its own name beats an alias."""
@@ -102,11 +102,9 @@ def _delimited_rows(path: Path, text: str, columns: Columns) -> Iterator[TableRo
         if all(column in positions for column in columns.required):
             return _body(path, lines, start + 1, delimiter, len(headers[delimiter]), positions)
     filled = [(number, line.split("\t")) for number, line in enumerate(lines, start=1) if line.strip()]
-    if columns.headerless and filled and all(len(cells) == len(columns.headerless) for _, cells in filled):
-        names = columns.headerless
-        return (
-            TableRow(number, dict(zip(names, map(str.strip, cells), strict=True))) for number, cells in filled
-        )
+    widths = {len(cells) for _, cells in filled}
+    if names := next((layout for layout in columns.headerless if {len(layout)} == widths), None):
+        return (TableRow(n, dict(zip(names, map(str.strip, cells), strict=True))) for n, cells in filled)
     if re.match(r'"[^"]*[,;]""', text.lstrip()):
         cause = "each row is wrapped in quotes as one cell, as when a spreadsheet opens it with the wrong separator"
         raise FileError(

@@ -22,16 +22,16 @@ class PaperStatistics:
     """Exact statistics of a few hundred sentences, counted when first asked for."""
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
-        self._texts = [sentence.text for sentence in sentences]
+        self.texts = [sentence.text for sentence in sentences]
         self._counted: dict[int, tuple[Counter[str], Counter[str]]] = {}
 
     @property
     def sentence_count(self) -> int:
-        return len(self._texts)
+        return len(self.texts)
 
     @cached_property
     def term_count(self) -> int:
-        return sum(len(analysed(text)) for text in self._texts)
+        return sum(len(analysed(text)) for text in self.texts)
 
     def document_frequency(self, terms: Sequence[str]) -> Floats:
         return floats([self._counts(term.count(" ") + 1)[0][term] for term in terms])
@@ -41,7 +41,7 @@ class PaperStatistics:
 
     def _counts(self, n: int) -> tuple[Counter[str], Counter[str]]:
         if n not in self._counted:
-            grams = [ngrams(analysed(text), n, n) for text in self._texts]
+            grams = [ngrams(analysed(text), n, n) for text in self.texts]
             self._counted[n] = (
                 Counter(gram for sentence in grams for gram in set(sentence)),
                 Counter(gram for sentence in grams for gram in sentence),

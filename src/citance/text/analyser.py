@@ -61,3 +61,8 @@ def ngrams(items: Sequence[str], low: int, high: int) -> list[str]:
 def matching_spans(text: str, stems: Container[str]) -> tuple[tuple[int, int], ...]:
     """Start and end offsets of the words of `text` that have one of these stems."""
     return tuple(match.span() for match in _WORD.finditer(text) if stem(match[0]) in stems)
+
+
+def numbers(text: str) -> list[str]:
+    """Decimals, and whole numbers of two digits or more."""
+    return re.findall(r"\d+\.\d+|\d{2,}", text)

@@ -33,7 +33,7 @@ _CLUTTER = (
 def add_paths(index: Index, paths: Iterable[Path]) -> Iterator[Addition]:
     """A row for each paper and each failure. A paper is stored before its row is yielded."""
     named = list(paths)
-    files = {_absolute(file): file for path in named for file in _files_in(path)}
+    files = {_absolute(file): file for path in named for file in files_in(path)}
     explicit = set(named)
     with index.writing(), task("Adding", len(files)) as advance:
         adder = _Adder(index, set(files))
@@ -48,7 +48,7 @@ def add_paths(index: Index, paths: Iterable[Path]) -> Iterator[Addition]:
             advance(1)
 
 
-def _files_in(path: Path) -> Iterator[Path]:
+def files_in(path: Path) -> Iterator[Path]:
     if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
         yield path
         return

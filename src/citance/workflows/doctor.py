@@ -12,7 +12,9 @@ from citance.core.errors import CitanceError, NotFoundError
 from citance.core.records import Row
 from citance.indexing.engines import open_index
 from citance.resources.cache import cache_folder
+from citance.resources.downloads import JAVA, LEXICONS, PIPELINE
 from citance.resources.hub import MODELS
+from citance.resources.java import installed_java, java_home
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +32,18 @@ def examine(location: str, fetch: bool = False) -> Iterator[Finding]:
     yield Finding("citance", "ok", f"{metadata.version('citance')} on Python {platform.python_version()}")
     yield _library(location)
     yield Finding("cache", "ok", str(cache_folder()))
-    for package in ("tantivy", "pypdfium2", "torch", "transformers"):
+    for package in ("tantivy", "pypdfium2", "torch", "transformers", "spacy"):
         yield _package(package, "Install Citance again with pip.")
     for model in MODELS:
         yield _resource(f"{model.purpose} model", model.name, model.folder if fetch else model.local_folder)
+    for download in (LEXICONS, PIPELINE):
+        yield _resource(
+            download.name, download.description, download.folder if fetch else download.local_folder
+        )
+    pyserini = _package("pyserini", 'Optional, for the pyserini-* methods: pip install ".[pyserini]"')
+    yield pyserini
+    if pyserini.status == "ok":
+        yield _resource("java", JAVA.description, java_home if fetch else installed_java)
 
 
 def _library(location: str) -> Finding:

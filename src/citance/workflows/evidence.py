@@ -54,7 +54,7 @@ class Candidate:
         cls, claim: str, paper: Paper, sentences: Sequence[Sentence], scorer: Scorer, is_citation: bool
     ) -> "Candidate":
         if len(sentences) > SHORTLIST:
-            scores = scorer.score([Probe(claim, claim)], paper_pool(paper, sentences))[0]
+            scores = scorer.score([Probe(claim)], paper_pool(paper, sentences))[0]
             sentences = [sentences[position] for position in sorted(best_first(scores)[:SHORTLIST])]
         return cls(claim, paper, sentences, is_citation)
 

@@ -1,27 +1,24 @@
 """Linking citing sentences to the sentences that they cite."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from citance.core.arrays import Floats, best_first
+from citance.core.arrays import Floats, best_first, floats
 from citance.core.errors import UsageError
 from citance.core.progress import track
 from citance.core.records import Paper, Query
 from citance.core.results import Link
-from citance.core.scoring import Pool, Probe, Scorer
+from citance.core.scoring import Explains, Pool, Probe, Scorer
 from citance.indexing.protocol import Index
 from citance.retrieval.counts import analysed, paper_pool
+from citance.retrieval.examples import citing_probe
+from citance.retrieval.facets.protocol import Citation, FacetMethod
 from citance.text.analyser import matching_spans
-from citance.text.cleaning import clean
-from citance.text.markers import strip_markers
 from citance.workflows.batch import Failures, check_text
 from citance.workflows.lookup import find_paper
 
-
-def citing_probe(query: Query) -> Probe:
-    written = clean(query.text)
-    return Probe(strip_markers(written), written, query.marker)
+FACET_DEPTH = 3  # a facet is told from this many links, whatever k is
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +28,7 @@ class Linker:
     scorer: Scorer
     method: str
     k: int
+    facets: FacetMethod
     context: bool = True
 
     def run(self, index: Index, queries: Sequence[Query], failures: Failures) -> list[Link]:
@@ -53,23 +51,42 @@ class Linker:
         return [link for row in sorted(links) for link in links[row]]
 
     def link(self, queries: Sequence[Query], pool: Pool) -> list[list[Link]]:
-        """The links of each citance of one paper."""
+        """The links of each citance of one paper; none for a citance that gives the method nothing to go on."""
         probes = [citing_probe(query) for query in queries]
-        scores = self.scorer.score(probes, replace(pool, citances=probes) if self.context else pool)
-        return [list(self._best(*citance, pool)) for citance in zip(queries, probes, scores, strict=True)]
-
-    def _best(self, query: Query, probe: Probe, scores: Floats, pool: Pool) -> Iterator[Link]:
-        stems = set(analysed(probe.text))
-        if not stems or not scores.any():
-            return  # the method found nothing to go on, and any sentence would be a guess
-        for rank, position in enumerate(best_first(scores)[: self.k], start=1):
-            sentence = pool.sentences[position]
-            yield Link(
-                **sentence.fields(),
-                query=query.id,
-                rank=rank,
-                score=float(scores[position]),
-                method=self.method,
-                title=pool.papers[sentence.paper].title,
-                highlights=matching_spans(sentence.text, stems),
+        if self.context:
+            pool = replace(pool, citances=[probe for probe in probes if analysed(probe.text)])
+        scores, parts = self._score(probes, pool)
+        orders = best_first(scores)
+        facets = self.facets.predict(
+            [
+                Citation(probe.text, [pool.sentences[position] for position in order[:FACET_DEPTH]])
+                for probe, order in zip(probes, orders, strict=True)
+            ]
+        )
+        links: list[list[Link]] = []
+        for row, (query, probe) in enumerate(zip(queries, probes, strict=True)):
+            stems = set(analysed(probe.text))
+            best = orders[row, : self.k if stems and scores[row].any() else 0]
+            links.append(
+                [
+                    Link(
+                        **pool.sentences[position].fields(),
+                        query=query.id,
+                        rank=rank,
+                        score=float(scores[row, position]),
+                        method=self.method,
+                        title=pool.papers[pool.sentences[position].paper].title,
+                        highlights=matching_spans(pool.sentences[position].text, stems),
+                        facet=facets[row],
+                        parts={name: float(part[row, position]) for name, part in parts.items()},
+                    )
+                    for rank, position in enumerate(best, start=1)
+                ]
             )
+        return links
+
+    def _score(self, probes: Sequence[Probe], pool: Pool) -> tuple[Floats, dict[str, Floats]]:
+        if isinstance(self.scorer, Explains):
+            parts = self.scorer.explain(probes, pool)
+            return floats(sum(parts.values())), parts
+        return self.scorer.score(probes, pool), {}

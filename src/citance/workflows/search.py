@@ -14,33 +14,35 @@ from citance.text.cleaning import clean
 from citance.workflows.batch import check_text
 from citance.workflows.lookup import find_paper
 
+FIRST_STAGE = "bm25"
 RERANK_DEPTH = 100
 
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    """`reranker`, if there is one, reorders the first stage's top hundred."""
+    """Any method but the first stage's own reorders its top hundred."""
 
     index: Index
+    method: str
+    scorer: Scorer
     k: int
     by_paper: bool = False
     papers: Sequence[str] | None = None
     section: str | None = None
-    method: str = "bm25"
-    reranker: Scorer | None = None
 
     def run(self, query: Query) -> Iterator[Hit]:
         check_text(query)
         text = clean(query.text)
         papers = [find_paper(self.index, query.paper).id] if query.paper else self.papers
         analysed = analyse_query(text, papers, self.section)
-        depth = max(self.k, RERANK_DEPTH) if self.reranker else self.k
+        reranks = self.method != FIRST_STAGE
+        depth = max(self.k, RERANK_DEPTH) if reranks else self.k
         scored = self._with_sentences(first_stage(self.index, analysed, depth, self.by_paper))
         titled = self.index.get_papers({sentence.paper for sentence, _ in scored})
         scored = [(sentence, score) for sentence, score in scored if sentence.paper in titled]
-        if self.reranker and scored:
+        if reranks and scored:
             pool = Pool([sentence for sentence, _ in scored], self.index.statistics(), titled)
-            scores = self.reranker.score([Probe(text, text)], pool)[0]
+            scores = self.scorer.score([Probe(text)], pool)[0]
             scored = [(pool.sentences[i], float(scores[i])) for i in best_first(scores)]
         stems = set(analysed.terms or (stem for phrase in analysed.phrases for stem in phrase))
         for rank, (sentence, score) in enumerate(scored[: self.k], start=1):

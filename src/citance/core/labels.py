@@ -1,0 +1,27 @@
+"""Labelled examples, as evaluation reads them and training takes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from citance.core.facets import Facet
+from citance.core.records import Paper, Query, Sentence
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledCitance:
+    """A citing sentence with, for each annotator, the numbers of the cited sentences and the facets."""
+
+    query: Query
+    answers: tuple[frozenset[int], ...]
+    facets: tuple[frozenset[Facet], ...] = ()
+
+    @property
+    def relevant(self) -> frozenset[int]:
+        return frozenset[int]().union(*self.answers)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LabelledPaper:
+    paper: Paper
+    sentences: Sequence[Sentence]
+    citances: Sequence[LabelledCitance]

@@ -1,0 +1,1 @@
+"""What kind of thing a citation takes from a paper: its method, result, aim, implication or hypothesis."""

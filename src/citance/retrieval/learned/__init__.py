@@ -1,0 +1,1 @@
+"""`learned`, the default of `link`: a linear ranker over features that any paper has."""
