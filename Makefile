@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install docs
 
 demo: .venv/installed
 	$(BIN)/citance demo $(if $(PAPERS),"$(PAPERS)")
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 install: .venv/installed
+
+docs: .venv/installed
+	$(BIN)/python docs/write_commands.py
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Citance into .venv; the first time takes a few minutes."

@@ -1,8 +1,11 @@
 """Small inputs that several test files make."""
 
+import random
+
 from fpdf import FPDF
 
-from citance.core.records import Document, Segment
+from citance.core.labels import LabelledCitance, LabelledPaper
+from citance.core.records import Document, Query, Segment
 from citance.retrieval.counts import paper_pool
 
 
@@ -32,3 +35,17 @@ def document(*texts, title="A title", section=None):
 def pool_of(*texts, title="A title"):
     paper = document(*texts, title=title)
     return paper_pool(paper.paper("p"), paper.sentences("p"))
+
+
+def labelled_papers():
+    """Three papers of random words. Each citance repeats most of the one sentence that it cites."""
+    rng, papers = random.Random(0), []
+    vocabulary = ["".join(rng.choices("bdfgklmnprtv", k=6)) for _ in range(2000)]
+    for name in ("P1", "P2", "P3"):
+        paper = document(*(" ".join(rng.sample(vocabulary, 10)) for _ in range(40)))
+        citances = [
+            LabelledCitance(Query(s.text[:50], f"{name}:{s.n}", name), (frozenset({s.n}),))
+            for s in rng.sample(paper.segments[:25], 6)
+        ]
+        papers.append(LabelledPaper(paper.paper(name), paper.sentences(name), citances))
+    return papers

@@ -2,6 +2,7 @@ import json
 import os
 from dataclasses import dataclass
 from importlib import resources
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -16,12 +17,20 @@ settings.load_profile("quick")
 DATA = Path(os.environ.get("CITANCE_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
 
+def _require(present, reason):
+    if not present:
+        (pytest.fail if os.environ.get("CITANCE_NO_SKIPS") else pytest.skip)(reason)
+
+
 @pytest.fixture(scope="session")
 def data():
-    if not DATA.is_dir():
-        reason = f"the public data sets are not in {DATA}; set CITANCE_DATA to their folder"
-        (pytest.fail if os.environ.get("CITANCE_REQUIRE_DATA") else pytest.skip)(reason)
+    _require(DATA.is_dir(), f"the public data sets are not in {DATA}; set CITANCE_DATA to their folder")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def pyserini():
+    _require(find_spec("pyserini"), "the pyserini extra is not installed")
 
 
 @pytest.fixture(autouse=True)

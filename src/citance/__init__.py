@@ -8,16 +8,18 @@ from citance.core.errors import (
     ResourceError,
     UsageError,
 )
-from citance.core.records import Paper, Query, Sentence
-from citance.core.results import Addition, Evidence, Hit, Link, Results
+from citance.core.records import Pair, Paper, Query, Sentence, StanceQuery
+from citance.core.results import Addition, CueAddition, CueCount, Evidence, Hit, Link, Results, Stance
 from citance.core.scoring import Pool, Probe, Scorer
 from citance.formats.batches import read_queries
-from citance.library import Library
+from citance.library import Library, judge_claims
 
 __version__ = "0.1.0"
 __all__ = [
     "Addition",
     "CitanceError",
+    "CueAddition",
+    "CueCount",
     "Evidence",
     "FileError",
     "Hit",
@@ -25,6 +27,7 @@ __all__ = [
     "LibraryError",
     "Link",
     "NotFoundError",
+    "Pair",
     "Paper",
     "Pool",
     "Probe",
@@ -33,6 +36,9 @@ __all__ = [
     "Results",
     "Scorer",
     "Sentence",
+    "Stance",
+    "StanceQuery",
     "UsageError",
+    "judge_claims",
     "read_queries",
 ]

@@ -1,14 +1,16 @@
 """The facade of `citance eval` and `citance train`. Each function mirrors a command."""
 
 import shutil
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import cast
 
-from citance.core.errors import UsageError
+from citance.core.errors import NotFoundError, UsageError
 from citance.core.results import Results
 from citance.evaluation import splits
 from citance.evaluation.linking import LinkScore, read_link_run, score_runs
+from citance.evaluation.measures import Figure
 from citance.evaluation.scisumm import read_topics
 from citance.evaluation.search import (
     MEASURES,
@@ -18,10 +20,11 @@ from citance.evaluation.search import (
     read_search_collection,
     score_search,
 )
+from citance.evaluation.stance_data import read_stance_topics
 from citance.formats.batches import read_queries
 from citance.formats.files import PathLike, writing
 from citance.formats.letor import write_letor
-from citance.formats.models import save_model
+from citance.formats.models import model_or_shipped, save_model
 from citance.formats.trec import Run, read_qrels, read_run
 from citance.indexing.engines import library_location, open_index
 from citance.resources.memo import remembering
@@ -31,10 +34,17 @@ from citance.retrieval.facets.learned import LearnedFacets
 from citance.retrieval.facets.registry import build_facet_method
 from citance.retrieval.ltr.ranker import Ranker
 from citance.retrieval.registry import build_scorer
+from citance.retrieval.remembered import Remembered
 from citance.retrieval.training import fitted, is_trainable, state_of
+from citance.stance.knowledge import Knowledge
+from citance.stance.methods import STANCE_METHODS, check_stance_method
+from citance.stance.training import fit_stance
+from citance.stance.verdict_training import fit_verdicts
 from citance.workflows.batch import check_count
+from citance.workflows.evaluate_evidence import evidence_figures, papers_of, read_cases, write_evidence_report
 from citance.workflows.evaluate_link import Experiment, Split, corpus_of, facet_examples, write_link_report
 from citance.workflows.evaluate_search import index_of, search_runs, write_search_report
+from citance.workflows.evaluate_stance import stance_figures, write_stance_report
 from citance.workflows.train import labelled_from_qrels, read_labelled, read_text_corpus
 
 
@@ -116,6 +126,82 @@ def evaluate_search(
     return scores
 
 
+def evaluate_stance(
+    data: PathLike,
+    *,
+    methods: Sequence[str] = STANCE_METHODS,
+    split: str = "test",
+    topic_only: bool = False,
+    library: str | None = None,
+    model: PathLike | None = None,
+    output: PathLike | None = None,
+) -> Results[Figure]:
+    """Accuracy at ten coverages on IBM's Claim Stance data, and the figures of the model's components.
+
+    The cue corpus is that of `library`, if one is named. With `topic_only`, each topic's target and sentiment
+    are derived from its text.
+    """
+    for method in methods:
+        check_stance_method(method)
+    topics, state = read_stance_topics(Path(data), split), model_or_shipped(model, "stance")
+    with _knowledge(library) as knowledge, remembering():
+        figures = Results(Figure, stance_figures(state, topics, methods, knowledge, topic_only))
+    if output is not None:
+        write_stance_report(Path(output), figures)
+    return figures
+
+
+def evaluate_evidence(
+    data: Sequence[PathLike],
+    *,
+    split: str = "dev",
+    model: PathLike | None = None,
+    output: PathLike | None = None,
+) -> Results[Figure]:
+    """Three-way verdicts on each claim's cited papers, for folders in SciFact's format."""
+    state, rows, tables = model_or_shipped(model, "evidence"), [], {}
+    with remembering():
+        for labelled in [read_cases(folder, split) for folder in _paths(data)]:
+            found, tables[labelled.name] = evidence_figures(state, labelled)
+            rows += found
+    figures = Results(Figure, rows)
+    if output is not None:
+        write_evidence_report(Path(output), figures, tables)
+    return figures
+
+
+def train_stance(output: PathLike, data: PathLike, *, library: str | None = None, credit: str = "") -> None:
+    """Fit every stance method on the training topics, with the cue corpus of `library` if one is named."""
+    topics = read_stance_topics(Path(data), "train")
+    with _knowledge(library) as knowledge, remembering():
+        save_model(Path(output), "stance", fit_stance(topics, knowledge), credit or f"{len(topics)} topics")
+
+
+def train_evidence(output: PathLike, data: Sequence[PathLike], *, credit: str = "") -> None:
+    """Fit the verdict heads on the training claims of folders in SciFact's format."""
+    with remembering():
+        sets = [read_cases(folder, "train") for folder in _paths(data)]
+        cases = [case for labelled in sets for case in labelled.cases]
+        state = fit_verdicts(
+            cases, [verdict for labelled in sets for verdict in labelled.verdicts], papers_of(cases)
+        )
+    save_model(Path(output), "evidence", state, credit or f"{len(cases)} claims")
+
+
+@contextmanager
+def _knowledge(library: str | None) -> Iterator[Knowledge]:
+    """As for `stance` itself, the default library counts if it exists."""
+    try:
+        index = open_index(library_location(library))
+    except NotFoundError:
+        if library:
+            raise
+        yield Knowledge()
+        return
+    with closing(index):
+        yield Knowledge(index)
+
+
 def train_link(
     output: PathLike,
     data: Sequence[PathLike] = (),
@@ -171,7 +257,7 @@ def train_corpus(output: PathLike, paths: Sequence[PathLike], *, method: str) ->
     if expression.name not in ("lda", "wmd", "scl"):
         raise UsageError(f"{expression.name} does not learn from a corpus. Choose lda, wmd or scl.")
     scorer = build_scorer(expression, read_text_corpus(_paths(paths)))
-    model: CorpusModel = getattr(scorer, "scorer", scorer)  # type: ignore[assignment]
+    model = cast(CorpusModel, scorer.scorer if isinstance(scorer, Remembered) else scorer)
     with model.fitted_file().open("rb") as source, writing(Path(output)) as target:
         shutil.copyfileobj(source, target.buffer)
     return _using(expression.name, output)

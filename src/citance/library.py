@@ -2,32 +2,51 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self, TypeAlias, TypedDict, Unpack
 
 from citance.core.errors import unknown
 from citance.core.progress import track
-from citance.core.records import Paper, Query, Sentence
-from citance.core.results import Addition, Evidence, Hit, Link, Results
+from citance.core.records import Pair, Paper, Query, Sentence, StanceQuery
+from citance.core.results import Addition, CueAddition, CueCount, Evidence, Hit, Link, Results, Stance
 from citance.core.scoring import Scorer
 from citance.formats.files import PathLike
+from citance.formats.models import model_or_shipped
 from citance.indexing.engines import library_location, open_index
 from citance.indexing.protocol import Index
 from citance.retrieval.corpus import LibraryCorpus
 from citance.retrieval.expressions import parse_method
 from citance.retrieval.facets.registry import build_facet_method
+from citance.retrieval.parameters import check_range
 from citance.retrieval.registry import build_scorer
+from citance.stance.methods import check_stance_method
+from citance.text.cleaning import clean
 from citance.workflows.add import add_paths
 from citance.workflows.batch import Failures, check_count
+from citance.workflows.cues import add_cue_files, count_cues
 from citance.workflows.evidence import EvidenceSearch
 from citance.workflows.link import Linker
 from citance.workflows.lookup import find_paper
 from citance.workflows.search import FIRST_STAGE, Search
+from citance.workflows.stance import StanceSearch
 
 Batch: TypeAlias = Iterable[Query | str]
 
 SEARCH_METHOD = FIRST_STAGE
 LINK_METHOD = "learned"
+STANCE_METHOD = "combined"
+
+
+class StanceOptions(TypedDict, total=False):
+    """As the options of `citance stance`."""
+
+    target: str | None
+    sentiment: int | None
+    method: str
+    min_confidence: float
+    k: int
+    model: PathLike | None
 
 
 class Library:
@@ -62,8 +81,7 @@ class Library:
 
     def adding(self, *paths: PathLike | Iterable[PathLike]) -> Iterator[Addition]:
         """As `add`, but yield each row as soon as its paper is stored."""
-        groups = ([given] if isinstance(given, str | os.PathLike) else given for given in paths)
-        return add_paths(self._index, [Path(path) for group in groups for path in group])
+        return add_paths(self._index, _flattened(paths))
 
     def papers(self) -> Results[Paper]:
         return Results(Paper, self._index.papers())
@@ -135,6 +153,7 @@ class Library:
         marker: str | None = None,
         k: int = 5,
         method: str | Scorer = SEARCH_METHOD,
+        model: PathLike | None = None,
     ) -> Results[Evidence]:
         """Up to k papers for, against and unclear on a claim; none if nothing is relevant.
 
@@ -144,15 +163,74 @@ class Library:
         check_count(k)
         name, scorer = self._scorer(method)
         queries, failures = _batch(text, paper and self.paper(paper).id, marker)
-        return Results(
-            Evidence, EvidenceSearch(self._index, scorer, name, k).run(queries, failures), failures
-        )
+        search = EvidenceSearch(self._index, scorer, name, k, model_or_shipped(model, "evidence"))
+        return Results(Evidence, search.run(queries, failures), failures)
+
+    def stance(
+        self,
+        topic: str | Iterable[StanceQuery],
+        claims: str | Iterable[str] | None = None,
+        **options: Unpack[StanceOptions],
+    ) -> Results[Stance]:
+        """Pro or Con for each claim; with no claims, the library's sentences that take a side, surest first."""
+        return _stances(self._index, topic, claims, **options)
+
+    def add_cues(self, *paths: PathLike | Iterable[PathLike], titles: bool = False) -> Results[CueAddition]:
+        """Add files of short texts, plain or gzipped, to the cue corpus; with `titles`, as titles too."""
+        rows = list(add_cue_files(self._index, _flattened(paths), titles))
+        return Results(CueAddition, rows, [row.error for row in rows if row.error])
+
+    def count_cues(self, u: str | Iterable[Pair], v: str | None = None) -> Results[CueCount]:
+        """How often two phrases, or those of each pair, stand near each other in the cue corpus."""
+        failures = Failures(strict=isinstance(u, str))
+        pairs = [Pair(clean(u), clean(v or ""))] if isinstance(u, str) else list(u)
+        return Results(CueCount, count_cues(self._index, pairs, failures), failures)
 
     def _scorer(self, method: str | Scorer) -> tuple[str, Scorer]:
         if not isinstance(method, str):
             return type(method).__name__, method
         expression = parse_method(method)
         return str(expression), build_scorer(expression, LibraryCorpus(self._index))
+
+
+def judge_claims(
+    topic: str | Iterable[StanceQuery],
+    claims: str | Iterable[str] | None = None,
+    **options: Unpack[StanceOptions],
+) -> Results[Stance]:
+    """`Library.stance` for claims that are given, with no library and so no cue corpus."""
+    return _stances(None, topic, claims, **options)
+
+
+def _stances(
+    index: Index | None,
+    topic: str | Iterable[StanceQuery],
+    claims: str | Iterable[str] | None,
+    target: str | None = None,
+    sentiment: int | None = None,
+    method: str = STANCE_METHOD,
+    min_confidence: float = 0.0,
+    k: int = 10,
+    model: PathLike | None = None,
+) -> Results[Stance]:
+    check_count(k)
+    check_stance_method(method)
+    check_range("The least confidence", min_confidence, 0, 1)
+    if isinstance(topic, str):
+        listed = [claims] if claims is None or isinstance(claims, str) else claims
+        queries = [
+            StanceQuery(topic, claim, str(n), target, sentiment) for n, claim in enumerate(listed, start=1)
+        ]
+    else:
+        queries = [replace(q, target=q.target or target, sentiment=q.sentiment or sentiment) for q in topic]
+    failures = Failures(strict=isinstance(topic, str) and len(queries) == 1)
+    search = StanceSearch(index, model_or_shipped(model, "stance"), method, k, min_confidence)
+    return Results(Stance, search.run(queries, failures), failures)
+
+
+def _flattened(paths: Iterable[PathLike | Iterable[PathLike]]) -> list[Path]:
+    groups = ([given] if isinstance(given, str | os.PathLike) else given for given in paths)
+    return [Path(path) for group in groups for path in group]
 
 
 def _batch(

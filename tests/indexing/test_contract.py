@@ -1,14 +1,17 @@
 """What every engine must do. A new engine joins ENGINES."""
 
+import random
 from contextlib import closing
+from dataclasses import replace
 from math import log
 
 import pytest
 
 from builders import document
-from citance.core.records import Origin
+from citance.core.records import Origin, Reference
 from citance.indexing.engines import open_index
 from citance.indexing.protocol import IndexQuery
+from citance.text.cues import CONSISTENT, CONTRASTIVE, Cooccurrence
 
 ENGINES = {"embedded": lambda folder: str(folder / "library")}
 CATS = document(
@@ -32,7 +35,7 @@ def index(location):
 
 def put(index, name, paper):
     with index.writing():
-        index.put(paper.paper(name, Origin(f"/{name}", "", f"digest-{name}")), paper.sentences(name))
+        index.put(name, Origin(f"/{name}", "", f"digest-{name}"), paper)
 
 
 def found(index, *arguments, **filters):
@@ -95,3 +98,59 @@ def test_phrases_and_filters_must_hold(index):
 
 def test_a_paper_is_matched_by_its_title(index):
     assert list(index.match_papers(IndexQuery(("felin",)), 10)) == ["cats"]
+
+
+def brute_force(texts, u, v):
+    u, v, counts = u.split(), v.split(), [0, 0, 0]
+    for words in map(str.split, set(texts)):
+        gaps = [
+            words[i + len(first) : j]
+            for first, second in ((u, v), (v, u))
+            for i in range(len(words))
+            for j in range(i + len(first), i + len(first) + 4)
+            if words[i : i + len(first)] == first and words[j : j + len(second)] == second
+        ]
+        runs = {" ".join(gap[a:b]) for gap in gaps for a in range(3) for b in range(a + 1, 4)}
+        found = bool(gaps), bool(runs & set(CONSISTENT)), bool(runs & set(CONTRASTIVE))
+        counts = [count + hit for count, hit in zip(counts, found, strict=True)]
+    return Cooccurrence(*counts)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_cue_counts_equal_brute_force(location, seed):
+    """Few words, so that phrases repeat, overlap, equal each other and are themselves cues."""
+    rng = random.Random(seed)
+    pieces = ["a", "a", "b", "é", "a b", "vs", "and", "as", "as well as", "same as", "rather than", "is"]
+
+    def phrase(longest):
+        return " ".join(rng.choices(pieces, k=rng.randint(1, longest)))
+
+    texts = [phrase(9) for _ in range(400)]
+    pairs = [(phrase(2), phrase(2)) for _ in range(80)] + [
+        ("a", "a"),
+        ("a b", "a b"),
+        ("a b", "b a"),
+        ("a b a", "b"),
+    ]
+    with closing(open_index(location, create=True)) as index:
+        with index.writing():
+            assert index.add_cues(texts) + index.add_cues(texts[:50]) == len(set(texts))
+        assert index.count_cues(pairs) == [brute_force(texts, *pair) for pair in pairs]
+
+
+def test_a_papers_own_cue_texts_last_as_long_as_some_paper_has_them(index):
+    pairs = [("results", "discussion"), ("cats", "dogs")]
+    cites = replace(CATS, references=(Reference("Lee 2020", "Cats versus dogs"),))
+    put(index, "twin", cites)
+    assert (index.count_cues(pairs), index.has_cue_corpus()) == (
+        [Cooccurrence(1, 1, 0), Cooccurrence(1, 0, 1)],
+        False,
+    )
+    with index.writing():
+        index.remove("twin")
+    assert index.count_cues(pairs) == [Cooccurrence(1, 1, 0), Cooccurrence()]
+    with index.writing():
+        index.add_cues(["results and discussion"], titles=True)
+        index.remove("cats")
+    assert (index.count_cues(pairs)[0].near, index.has_cue_corpus()) == (1, True)
+    assert index.titles_among(["results and discussion", "canines"]) == {"results and discussion"}

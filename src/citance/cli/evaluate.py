@@ -6,10 +6,19 @@ from typing import Annotated
 import typer
 
 from citance import experiments
-from citance.cli import views
-from citance.cli.options import Format, FormatOption, LibraryOption, QrelsOption, TopicsOption, examples
+from citance.cli import stance_views, views
+from citance.cli.options import (
+    Format,
+    FormatOption,
+    LibraryOption,
+    ModelOption,
+    QrelsOption,
+    TopicsOption,
+    examples,
+)
 from citance.cli.output import emit
 from citance.evaluation.search import MEASURES
+from citance.stance.methods import STANCE_METHODS
 
 app = typer.Typer(
     name="eval", help="Measure methods on benchmarks, or on your own labels.", no_args_is_help=True
@@ -108,3 +117,50 @@ def search(
         output=output,
     )
     emit(scores, style, views.rows)
+
+
+@app.command(
+    epilog=examples(
+        "eval stance claim_stance_dataset_v1.csv --library cues -o results/",
+        "eval stance data.json --method combined --topic-only",
+    )
+)
+def stance(
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="IBM's Claim Stance data, as CSV or JSON.")],
+    method: Annotated[list[str] | None, typer.Option(help="May be repeated. Default: every method.")] = None,
+    split: Annotated[str, typer.Option(help="train or test.")] = "test",
+    topic_only: Annotated[
+        bool, typer.Option("--topic-only", help="Derive each topic's target and sentiment.")
+    ] = False,
+    model: ModelOption = None,
+    output: OutputOption = None,
+    library: LibraryOption = None,
+    style: FormatOption = Format.TABLE,
+) -> None:
+    """Score stance methods at ten coverages, with the library's cue corpus if it has one."""
+    figures = experiments.evaluate_stance(
+        data,
+        methods=method or STANCE_METHODS,
+        split=split,
+        topic_only=topic_only,
+        library=library,
+        model=model,
+        output=output,
+    )
+    emit(figures, style, stance_views.figures)
+
+
+@app.command(epilog=examples("eval evidence scifact/ citation-integrity/ -o results/"))
+def evidence(
+    data: Annotated[list[Path], typer.Argument(metavar="DATA", help="Folders in SciFact's format.")],
+    split: Annotated[str, typer.Option(help="Which claims_SPLIT.jsonl to read.")] = "dev",
+    model: ModelOption = None,
+    output: OutputOption = None,
+    style: FormatOption = Format.TABLE,
+) -> None:
+    """Score the three verdicts on each claim's cited papers, and their calibration."""
+    emit(
+        experiments.evaluate_evidence(data, split=split, model=model, output=output),
+        style,
+        stance_views.figures,
+    )

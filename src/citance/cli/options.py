@@ -44,6 +44,10 @@ BatchOption = Annotated[
 MethodOption = Annotated[
     str, typer.Option("--method", metavar="METHOD", help="A scorer or a combination; see `citance methods`.")
 ]
+ModelOption = Annotated[
+    Path | None,
+    typer.Option("--model", metavar="FILE", help="From `citance train`, in place of the shipped one."),
+]
 TopicsOption = Annotated[
     Path | None, typer.Option("--topics", metavar="FILE", help="Queries, in any form that --batch takes.")
 ]

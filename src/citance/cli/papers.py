@@ -18,7 +18,7 @@ app = typer.Typer()
 @app.command(epilog=examples("add papers/", "add trial.pdf corpus.jsonl --library review"))
 def add(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Files and folders.", readable=False)
+        list[Path], typer.Argument(metavar="PATH", help="Files and folders.", readable=False)
     ],
     library: LibraryOption = None,
     style: FormatOption = Format.TABLE,
@@ -55,7 +55,7 @@ def show(
 
 @app.command(epilog=examples("remove elife-06847 draft-2"))
 def remove(
-    papers: Annotated[list[str], typer.Argument(metavar="PAPER...", help="Ids, DOIs or parts of titles.")],
+    papers: Annotated[list[str], typer.Argument(metavar="PAPER", help="Ids, DOIs or parts of titles.")],
     library: LibraryOption = None,
     style: FormatOption = Format.TABLE,
 ) -> None:

@@ -13,6 +13,7 @@ from citance.cli.options import (
     FormatOption,
     LibraryOption,
     MethodOption,
+    ModelOption,
     RankingFormat,
     RankingFormatOption,
     examples,
@@ -107,6 +108,7 @@ def evidence(
     ] = None,
     k: Annotated[int, typer.Option("-k", help="At most this many papers.")] = 5,
     method: MethodOption = SEARCH_METHOD,
+    model: ModelOption = None,
     batch: BatchOption = None,
     library: LibraryOption = None,
     style: FormatOption = Format.TABLE,
@@ -118,5 +120,5 @@ def evidence(
     """
     queries = text_or_batch(text, batch)
     with Library.open(library) as opened:
-        found = opened.evidence(queries, paper=paper, marker=marker, k=k, method=method)
+        found = opened.evidence(queries, paper=paper, marker=marker, k=k, method=method, model=model)
     emit(found, style, views.evidence, NOTHING_RELEVANT)

@@ -31,7 +31,7 @@ def _announce(flag: str, method: str) -> None:
 def link(
     output: OutputOption,
     data: Annotated[
-        list[Path] | None, typer.Argument(metavar="DATA...", help="CL-SciSumm or SciFact folders.")
+        list[Path] | None, typer.Argument(metavar="DATA", help="CL-SciSumm or SciFact folders.")
     ] = None,
     method: MethodOption = "learned",
     topics: TopicsOption = None,
@@ -51,7 +51,7 @@ def link(
 @app.command(epilog=examples("train facets Training-Set-2017 -o facets.json"))
 def facets(
     output: OutputOption,
-    data: Annotated[list[Path], typer.Argument(metavar="DATA...", help="Folders in CL-SciSumm's layout.")],
+    data: Annotated[list[Path], typer.Argument(metavar="DATA", help="Folders in CL-SciSumm's layout.")],
 ) -> None:
     """Refit the default facet method."""
     _announce("--facets", experiments.train_facets(output, data))
@@ -60,8 +60,29 @@ def facets(
 @app.command(epilog=examples("train corpus anthology/ --method 'lda(topics=50)' -o topics.npz"))
 def corpus(
     output: OutputOption,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders of papers.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files and folders of papers.")],
     method: MethodOption,
 ) -> None:
     """Fit lda, wmd or scl on a corpus other than the library."""
     _announce("--method", experiments.train_corpus(output, paths, method=method))
+
+
+@app.command(epilog=examples("train stance claims.csv -o stance.json"))
+def stance(
+    output: OutputOption,
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="Claims in the columns of IBM's data set.")],
+    library: LibraryOption = None,
+) -> None:
+    """Refit every stance method on the rows whose split is train."""
+    experiments.train_stance(output, data, library=library)
+    _announce("--model", str(output))
+
+
+@app.command(epilog=examples("train evidence scifact/ my-claims/ -o evidence.json"))
+def evidence(
+    output: OutputOption,
+    data: Annotated[list[Path], typer.Argument(metavar="DATA", help="Folders in SciFact's format.")],
+) -> None:
+    """Refit the verdict heads on each folder's claims_train.jsonl."""
+    experiments.train_evidence(output, data)
+    _announce("--model", str(output))

@@ -25,3 +25,22 @@ class LabelledPaper:
     paper: Paper
     sentences: Sequence[Sentence]
     citances: Sequence[LabelledCitance]
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledStance:
+    """A claim and its stance. Where the rest was not annotated, `target` is empty and the signs are 0."""
+
+    text: str
+    is_pro: bool
+    target: str = ""
+    sentiment: int = 0
+    relation: int = 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LabelledTopic:
+    text: str
+    target: str
+    sentiment: int
+    claims: Sequence[LabelledStance]

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
+SECTION_SEPARATOR = " > "  # between a heading and its subheading
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -85,6 +87,14 @@ class Segment:
 
 
 @dataclass(frozen=True, slots=True)
+class Reference:
+    """An entry of a paper's reference list. `title` is empty where the reader could not tell it."""
+
+    text: str
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """A paper as a reader gives it. `record` is its id inside a collection file, else empty."""
 
@@ -94,6 +104,7 @@ class Document:
     year: int | None = None
     doi: str | None = None
     record: str = ""
+    references: tuple[Reference, ...] = ()
 
     def paper(self, paper_id: str, origin: Origin | None = None) -> Paper:
         count = len(self.segments)
@@ -114,6 +125,30 @@ class Query:
     id: str = "1"
     paper: str | None = None
     marker: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class StanceQuery:
+    """A claim to be judged on a topic; with no claim, the library's sentences are.
+
+    `target` is what the topic is about, and `sentiment` is 1 if the topic is for that and −1 if against.
+    Each is derived from the topic if it is not given.
+    """
+
+    topic: str
+    claim: str | None = None
+    id: str = "1"
+    target: str | None = None
+    sentiment: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Two phrases to be counted in the cue corpus."""
+
+    u: str
+    v: str
+    id: str = "1"
 
 
 def as_id(name: str) -> str:

@@ -79,6 +79,56 @@ class Evidence(Row):
     method: str
 
 
+@dataclass(frozen=True, slots=True)
+class Stance(Row):
+    """A claim's side on a topic. `score` is in [−1, 1]; `sentence` is set for a claim found in the library."""
+
+    KEYS: ClassVar[tuple[str, ...]] = (
+        "query",
+        "claim",
+        "stance",
+        "score",
+        "method",
+        "explanation",
+        "topic",
+        "sentence",
+    )
+
+    query: str
+    claim: str
+    stance: Literal["pro", "con"]
+    score: float
+    method: str
+    explanation: Mapping[str, Any] = field(hash=False)
+    topic: str
+    sentence: Sentence | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CueAddition(Row):
+    """How many `texts` were read from a file, and how many of them were new."""
+
+    KEYS: ClassVar[tuple[str, ...]] = ("path", "texts", "added", "error")
+
+    path: str
+    texts: int
+    added: int
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CueCount(Row):
+    KEYS: ClassVar[tuple[str, ...]] = ("query", "u", "v", "near", "consistent", "contrastive", "score")
+
+    query: str
+    u: str
+    v: str
+    near: int
+    consistent: int
+    contrastive: int
+    score: float
+
+
 class Results(Sequence[R]):
     """Rows of one kind. `failures` has a message for each input of a batch that could not be done."""
 

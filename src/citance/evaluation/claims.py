@@ -9,7 +9,7 @@ from citance.core.errors import FileError
 from citance.core.labels import LabelledCitance, LabelledPaper
 from citance.core.records import Document, Query, as_id
 from citance.core.results import Verdict
-from citance.evaluation.sources import SCIFACT, not_a_data_set
+from citance.evaluation.sources import CITATION_INTEGRITY, SCIFACT, not_a_data_set
 from citance.formats.collection import read_collection
 from citance.formats.files import read_text
 from citance.formats.tables import json_records
@@ -27,11 +27,16 @@ class LabelledClaim:
     verdicts: Mapping[str, Verdict]
     rationales: Mapping[str, frozenset[int]]
 
+    @property
+    def marker(self) -> str | None:
+        """Citation-Integrity puts a placeholder where the citation in question stood."""
+        return next((marker for marker in ("<|cit|>", "<|multi_cit|>") if marker in self.text), None)
+
 
 def read_claims(folder: Path, split: str) -> list[LabelledClaim]:
     path = folder / f"claims_{split}.jsonl"
     if not path.is_file():
-        raise not_a_data_set(folder, path.name, SCIFACT)
+        raise not_a_data_set(folder, path.name, SCIFACT, CITATION_INTEGRITY)
     claims = []
     for line, record in json_records(path, read_text(path)):
         try:
@@ -77,6 +82,8 @@ def rationales_as_links(folder: Path, split: str) -> list[LabelledPaper]:
     papers = []
     for name, document in read_corpus(folder, claims).items():
         answered = (claim for claim in claims if name in claim.rationales)
-        if citances := [LabelledCitance(Query(c.text, c.id, name), (c.rationales[name],)) for c in answered]:
+        if citances := [
+            LabelledCitance(Query(c.text, f"{name}:{c.id}", name), (c.rationales[name],)) for c in answered
+        ]:
             papers.append(LabelledPaper(document.paper(name), document.sentences(name), citances))
     return papers

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from citance.core.arrays import Floats, floats
 from citance.core.errors import UsageError
@@ -74,7 +74,7 @@ def score_search(qrels: Qrels, runs: Mapping[str, Run], measures: Sequence[str])
             baseline = units if baseline is None else baseline
 
 
-def parse_measure(name: str) -> object:
+def parse_measure(name: str) -> Any:
     import ir_measures
 
     try:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from citance.core.errors import FileError
-from citance.core.records import Document
+from citance.core.records import Document, Reference
 from citance.formats.markup import Element, parse_xml
 from citance.formats.prose import Paragraph, section_path, segments
 from citance.text.cleaning import clean
@@ -35,6 +35,9 @@ def read_jats(path: Path) -> Document:
         authors=tuple(f"{_text(n.find('given-names'))} {_text(n.find('surname'))}".strip() for n in names),
         year=min(years, default=None),
         doi=_text(article.find(f"{meta}article-id[@pub-id-type='doi']")).lower() or None,
+        references=tuple(
+            Reference(_text(r), _text(r.find(".//article-title"))) for r in article.iterfind("back//ref")
+        ),
     )
 
 

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Mapping
+from functools import cache
 from importlib import resources
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from citance.core.errors import FileError
-from citance.formats.files import read_text, writing
+from citance.formats.files import PathLike, read_text, writing
 
 State: TypeAlias = Mapping[str, Any]  # what fitting found, in JSON's types
 
@@ -35,3 +36,12 @@ def load_model(path: Path, kind: str) -> State:
 
 def shipped_path(name: str) -> Path:
     return Path(str(resources.files("citance") / "models" / f"{name}.json"))
+
+
+def model_or_shipped(path: PathLike | None, kind: str) -> State:
+    return _shipped(kind) if path is None else load_model(Path(path).expanduser(), kind)
+
+
+@cache
+def _shipped(kind: str) -> State:
+    return load_model(shipped_path(kind), kind)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from citance.core.records import Segment
+from citance.core.records import SECTION_SEPARATOR, Segment
 from citance.text.sentences import sentence_spans
 
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]*[^\s\"<>.,;)\]]")
@@ -39,7 +39,7 @@ def _sentences(paragraphs: Iterable[Paragraph]) -> Iterator[tuple[str, str | Non
 
 
 def section_path(headings: Iterable[str | None]) -> str | None:
-    return " > ".join(filter(None, headings)) or None
+    return SECTION_SEPARATOR.join(filter(None, headings)) or None
 
 
 def heads_references(heading: str) -> bool:

@@ -71,7 +71,11 @@ def read_qrels(path: Path) -> Qrels:
 
 
 def _lines(path: Path, layout: str) -> list[tuple[int, list[str]]]:
-    lines = [(n, line.split()) for n, line in enumerate(read_text(path).split("\n"), start=1) if line.strip()]
+    filled = [
+        (n, line.strip()) for n, line in enumerate(read_text(path).split("\n"), start=1) if line.strip()
+    ]
+    # BEIR's three columns are set off by tabs, and its ids may hold spaces.
+    lines = [(n, line.split("\t") if line.count("\t") == 2 else line.split()) for n, line in filled]
     if not lines:
         raise FileError(path, "the file is empty", layout)
     return lines

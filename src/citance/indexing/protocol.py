@@ -5,8 +5,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from citance.core.records import Origin, Paper, Sentence
+from citance.core.records import Document, Origin, Paper, Sentence
 from citance.core.scoring import Statistics
+from citance.text.cues import Cooccurrence
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +30,10 @@ class Index(Protocol):
     def close(self) -> None: ...
 
     def writing(self) -> AbstractContextManager[None]:
-        """Be the only writer. `put`, `move` and `remove` are called inside this."""
+        """Be the only writer. `put`, `move`, `remove` and `add_cues` are called inside this."""
 
-    def put(self, paper: Paper, sentences: Sequence[Sentence]) -> None:
-        """Store a paper whole or not at all, in place of any with its id."""
+    def put(self, paper: str, origin: Origin, document: Document) -> None:
+        """Store a paper whole or not at all, in place of any with its id. Its `cue_texts` join the cue corpus."""
 
     def move(self, paper: str, path: str) -> None:
         """Record that a paper's file is now at `path`."""
@@ -63,3 +64,14 @@ class Index(Protocol):
         self, query: IndexQuery, limit: int, boosts: Mapping[str, float] | None = None
     ) -> list[Match]:
         """The best sentences by BM25 plus their paper's boost, best first."""
+
+    def add_cues(self, texts: Sequence[str], titles: bool = False) -> int:
+        """Add normalised texts, perhaps as titles too, and return how many were new."""
+
+    def has_cue_corpus(self) -> bool:
+        """Whether any text was added, beyond the papers' own."""
+
+    def count_cues(self, pairs: Sequence[tuple[str, str]]) -> list[Cooccurrence]:
+        """Exact counts for pairs of normalised phrases."""
+
+    def titles_among(self, phrases: Iterable[str]) -> set[str]: ...

@@ -4,10 +4,14 @@ import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 from citance.core.errors import ResourceError
 
 logger = logging.getLogger(__name__)
+
+# A classifier's logits, perhaps with the vector that it classifies; or the mean of an encoder's token vectors.
+Output: TypeAlias = Literal["logits", "logits and vector", "mean"]
 
 _SETTINGS = ["*.json", "*.txt", "*.model"]
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
@@ -20,6 +24,7 @@ class Model:
     purpose: str
     default: str
     variable: str
+    output: Output
 
     @property
     def name(self) -> str:
@@ -68,7 +73,7 @@ def _has_weights(folder: Path) -> bool:
     return any(any(folder.glob(pattern)) for pattern in _WEIGHTS)
 
 
-NLI = Model("NLI", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "CITANCE_NLI_MODEL")
-RERANKER = Model("re-ranking", "cross-encoder/ms-marco-MiniLM-L6-v2", "CITANCE_RERANK_MODEL")
-EMBEDDER = Model("embedding", "sentence-transformers/all-MiniLM-L6-v2", "CITANCE_DENSE_MODEL")
+NLI = Model("NLI", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "CITANCE_NLI_MODEL", "logits and vector")
+RERANKER = Model("re-ranking", "cross-encoder/ms-marco-MiniLM-L6-v2", "CITANCE_RERANK_MODEL", "logits")
+EMBEDDER = Model("embedding", "sentence-transformers/all-MiniLM-L6-v2", "CITANCE_DENSE_MODEL", "mean")
 MODELS = (NLI, RERANKER, EMBEDDER)

@@ -45,8 +45,14 @@ def java_classes() -> Callable[[str], Any]:
     if (home := java_home()) is None:
         raise ResourceError(f"Pyserini needs Java {_NEEDED_VERSION}. Install it and set JAVA_HOME.")
     os.environ["JAVA_HOME"] = str(home)
+    import jnius_config
+
+    if not jnius_config.vm_running:
+        # The JVM caps this thread's stack at its own size, and OpenBLAS overflows the usual 1 MB.
+        jnius_config.add_options("-Xss64m")
     from pyserini.pyclass import autoclass
 
+    autoclass("java.util.logging.LogManager").getLogManager().reset()
     # Anserini logs to stdout, which is for data.
     autoclass("org.apache.logging.log4j.core.config.Configurator").setAllLevels(
         "", autoclass("org.apache.logging.log4j.Level").OFF

@@ -1,10 +1,14 @@
 """WordNet, Hu and Liu's opinion lexicon, and English word frequencies."""
 
+import re
 import warnings
 from functools import cache, lru_cache
 from typing import Any
 
 from citance.resources.downloads import LEXICONS
+
+_PLAINLY_ENGLISH = 4.5  # mean Zipf frequency
+_OTHER_LANGUAGES = ("de", "es", "fr", "id", "it", "nl", "pl", "pt", "sv", "tr")
 
 
 @cache
@@ -44,3 +48,22 @@ def zipf(word: str) -> float:
     import wordfreq
 
     return float(wordfreq.zipf_frequency(word, "en"))
+
+
+def rarity(word: str) -> float:
+    """How much a word says, from its frequency in English at large."""
+    return max(0.3, 6.5 - max(2.0, zipf(word)))
+
+
+def is_english(text: str) -> bool:
+    """False if the words are mostly in another script, or are clearly commoner in another language."""
+    words = re.findall(r"[^\W\d_]+", text.lower())[:50]
+    if 2 * sum(letter > "\u024f" for word in words for letter in word) > sum(map(len, words)):
+        return False
+    english = sum(map(zipf, words))
+    if english >= _PLAINLY_ENGLISH * len(words):
+        return True
+    from wordfreq import zipf_frequency
+
+    rivals = (sum(zipf_frequency(word, language, "small") for word in words) for language in _OTHER_LANGUAGES)
+    return max(rivals) < english + 0.7 * len(words)

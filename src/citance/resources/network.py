@@ -12,19 +12,20 @@ import transformers
 from citance.core.arrays import Floats, floats
 from citance.core.errors import ResourceError
 from citance.core.progress import task
+from citance.resources.hub import Output
 
 _MAX_TOKENS = 512
 _TOKENS_PER_BATCH = 1024
 
 
 class Network:
-    """A classifier, which gives logits, or an encoder, which gives the mean of its token vectors."""
+    """A transformer that gives one row of numbers for each input."""
 
-    def __init__(self, folder: Path, classifier: bool) -> None:
+    def __init__(self, folder: Path, output: Output) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        kind = transformers.AutoModelForSequenceClassification if classifier else transformers.AutoModel
-        self._classifier = classifier
+        kind = transformers.AutoModel if output == "mean" else transformers.AutoModelForSequenceClassification
+        self._output = output
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         try:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
@@ -53,16 +54,19 @@ class Network:
         return floats(np.stack([rows[i] for i in range(len(inputs))]))
 
     def _forward(self, tensors: Any) -> Any:
-        output = self._model(**tensors)
-        if self._classifier:
+        output = self._model(**tensors, output_hidden_states=self._output == "logits and vector")
+        if self._output == "logits":
             return output.logits
+        if self._output == "logits and vector":
+            states, pooler = output.hidden_states[-1], getattr(self._model, "pooler", None)
+            return torch.cat([output.logits, states[:, 0] if pooler is None else pooler(states)], dim=1)
         mask = tensors["attention_mask"].unsqueeze(-1)
         return (output.last_hidden_state * mask).sum(dim=1) / mask.sum(dim=1)
 
 
 @cache
-def load(folder: Path, classifier: bool) -> Network:
-    return Network(folder, classifier)
+def load(folder: Path, output: Output) -> Network:
+    return Network(folder, output)
 
 
 def _batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:

@@ -15,9 +15,13 @@ ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
 
 def infer(pairs: Sequence[tuple[str, str]]) -> Floats:
     """For each (premise, hypothesis), the probabilities of entailment, neutral and contradiction."""
-    if not pairs:
-        return np.empty((0, 3))
-    return softmax(_run(NLI, pairs, "Judging")[:, _label_columns()])
+    return infer_with_vectors(pairs)[0] if pairs else np.empty((0, 3))
+
+
+def infer_with_vectors(pairs: Sequence[tuple[str, str]]) -> tuple[Floats, Floats]:
+    """As `infer`, and the vectors that the model classified."""
+    rows, columns = _run(NLI, pairs, "Judging"), _label_columns()
+    return softmax(rows[:, columns]), rows[:, len(columns) :]
 
 
 def relevance(pairs: Sequence[tuple[str, str]]) -> Floats:
@@ -35,9 +39,9 @@ def _run(model: Model, inputs: Inputs, description: str) -> Floats:
         folder = model.folder()
         from citance.resources import network
 
-        return network.load(folder, classifier=model is not EMBEDDER).run(missing, description)
+        return network.load(folder, model.output).run(missing, description)
 
-    return recall(model.name, inputs, compute)
+    return recall(f"{model.name} {model.output}" if model is NLI else model.name, inputs, compute)
 
 
 def _label_columns() -> list[int]:

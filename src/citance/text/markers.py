@@ -48,6 +48,11 @@ class Marker:
     text: str
     narrative: bool = False
 
+    @property
+    def is_group(self) -> bool:
+        """Whether it cites several works at once."""
+        return re.search(r"[\d>\]][a-z]?\s?[,;–—−-]+\s?[\w\[<]|<\|multi", self.text) is not None
+
 
 def find_markers(text: str) -> list[Marker]:
     return [Marker(*m.span(), m[0], m["narrative"] is not None) for m in _MARKER.finditer(text)]

@@ -63,17 +63,17 @@ def _is_wanted(name: str) -> bool:
     return not name.startswith((".", "~$", *_CLUTTER))
 
 
-def _printable(path: Path | str) -> str:
+def printable(path: Path | str) -> str:
     """File names need not be valid Unicode, but what is stored and printed must be."""
     return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
 def _absolute(path: Path) -> str:
-    return _printable(os.path.realpath(path))
+    return printable(os.path.realpath(path))
 
 
 def _failure(file: Path, error: FileError) -> Addition:
-    return Addition(_printable(file), None, "failed", error=_printable(str(error)))
+    return Addition(printable(file), None, "failed", error=printable(str(error)))
 
 
 class _Adder:
@@ -116,11 +116,11 @@ class _Adder:
         here = next((p for p in known if (p.path, p.origin.record) == (origin.path, origin.record)), None)
         twins = [paper for paper in known if paper.origin.digest == origin.digest]
         if same := self._unchanged(origin, here, twins):
-            return Addition(_printable(file), same.id, "unchanged", same.sentence_count)
+            return Addition(printable(file), same.id, "unchanged", same.sentence_count)
         document = document or read_paper(file)
-        paper_id = here.id if here else self._free_id(origin.record or _printable(file.stem), origin)
-        self._index.put(document.paper(paper_id, origin), document.sentences(paper_id))
-        return Addition(_printable(file), paper_id, "updated" if here else "added", len(document.segments))
+        paper_id = here.id if here else self._free_id(origin.record or printable(file.stem), origin)
+        self._index.put(paper_id, origin, document)
+        return Addition(printable(file), paper_id, "updated" if here else "added", len(document.segments))
 
     def _unchanged(self, origin: Origin, here: Paper | None, twins: list[Paper]) -> Paper | None:
         """The stored paper that this is, with its path brought up to date."""

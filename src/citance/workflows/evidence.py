@@ -10,33 +10,40 @@ from citance.core.errors import UsageError
 from citance.core.records import Paper, Query, Sentence
 from citance.core.results import Evidence
 from citance.core.scoring import Probe, Scorer
+from citance.formats.models import State
 from citance.indexing.protocol import Index, IndexQuery
 from citance.resources import neural
 from citance.retrieval.counts import analysed, paper_pool
 from citance.retrieval.search import first_stage
-from citance.stance.verdicts import VERDICTS, Case, decide, judge
+from citance.stance.verdicts import VERDICTS, Case, Claim, judge, premise
 from citance.text.cleaning import clean
-from citance.text.markers import covered_clause, locate, strip_markers
+from citance.text.markers import Marker, covered_clause, locate, strip_markers
 from citance.workflows.batch import Failures, check_text
 from citance.workflows.lookup import find_paper
 
 SHORTLIST = 20  # sentences of a paper that the cross-encoder reads
 SHOWN = 3
 RELEVANT = -2.0  # the cross-encoder's logit under which a sentence is about something else
-_MAX_CLAIM_WORDS = 150
+_MAX_CLAIM_WORDS = 120
 _ORDER = {"supports": 0, "contradicts": 1, "unclear": 2}
 
 
-def claim_of(query: Query) -> str:
-    """What is asserted: the text without citations, or the clause that its marker covers."""
+def claim_of(query: Query) -> Claim:
+    """The text without its citations, or the clause that its marker covers."""
     check_text(query)
     text = clean(query.text)
     if not query.marker:
-        claim = strip_markers(text)
-    elif marker := locate(text, clean(query.marker)):
-        claim = covered_clause(text, marker)
-    else:
-        raise UsageError(f"The marker {query.marker!r} is not in the text. Copy it as it is written there.")
+        return Claim(_shortened(strip_markers(text)))
+    if marker := locate(text, clean(query.marker)):
+        return cited_claim(text, marker)
+    raise UsageError(f"The marker {query.marker!r} is not in the text. Copy it as it is written there.")
+
+
+def cited_claim(text: str, marker: Marker) -> Claim:
+    return Claim(_shortened(covered_clause(text, marker)), text, marker)
+
+
+def _shortened(claim: str) -> str:
     return " ".join(claim.split()[:_MAX_CLAIM_WORDS])
 
 
@@ -44,29 +51,30 @@ def claim_of(query: Query) -> str:
 class Candidate:
     """A paper to be weighed against a claim, with the sentences worth reading."""
 
-    claim: str
+    claim: Claim
     paper: Paper
     sentences: Sequence[Sentence]
-    is_citation: bool = False
 
     @classmethod
     def shortlisted(
-        cls, claim: str, paper: Paper, sentences: Sequence[Sentence], scorer: Scorer, is_citation: bool
+        cls, claim: Claim, paper: Paper, sentences: Sequence[Sentence], scorer: Scorer
     ) -> "Candidate":
         if len(sentences) > SHORTLIST:
-            scores = scorer.score([Probe(claim)], paper_pool(paper, sentences))[0]
+            scores = scorer.score([Probe(claim.text)], paper_pool(paper, sentences))[0]
             sentences = [sentences[position] for position in sorted(best_first(scores)[:SHORTLIST])]
-        return cls(claim, paper, sentences, is_citation)
+        return cls(claim, paper, sentences)
 
 
 def rerank(candidates: Sequence[Candidate]) -> list[Case]:
-    pairs = [(c.claim, strip_markers(sentence.text)) for c in candidates for sentence in c.sentences]
+    pairs = [
+        (c.claim.text, premise([sentence], c.claim.text)) for c in candidates for sentence in c.sentences
+    ]
     relevance = np.split(neural.relevance(pairs), np.cumsum([len(c.sentences) for c in candidates]))
     cases = []
     for candidate, scores in zip(candidates, relevance, strict=False):
         order = best_first(scores)
         sentences = tuple(candidate.sentences[position] for position in order)
-        cases.append(Case(candidate.claim, sentences, tuple(scores[order]), candidate.is_citation))
+        cases.append(Case(candidate.claim, sentences, tuple(scores[order])))
     return cases
 
 
@@ -78,6 +86,7 @@ class EvidenceSearch:
     scorer: Scorer
     method: str
     k: int
+    state: State
 
     def run(self, queries: Sequence[Query], failures: Failures) -> Iterator[Evidence]:
         found: list[list[Candidate]] = [[] for _ in queries]
@@ -89,12 +98,11 @@ class EvidenceSearch:
             self._relevant(query, [(candidate.paper, next(reranked)) for candidate in candidates])
             for query, candidates in zip(queries, found, strict=True)
         ]
-        judged = iter(judge([case for cases in kept for _, case in cases]))
+        judged = iter(judge(self.state, [case for cases in kept for _, case in cases]))
         for query, cases in zip(queries, kept, strict=True):
             rows = []
             for paper, case in cases:
-                probabilities = next(judged)
-                verdict = decide(probabilities)
+                verdict, probabilities = next(judged)
                 named: dict[str, float] = dict(zip(VERDICTS, probabilities.tolist(), strict=True))
                 shown = [
                     s for s, score in zip(case.sentences, case.relevance, strict=True) if score > RELEVANT
@@ -108,7 +116,7 @@ class EvidenceSearch:
                         named[verdict],
                         sentences,
                         paper.title,
-                        case.claim,
+                        case.claim.text,
                         named,
                         self.method,
                     )
@@ -122,13 +130,11 @@ class EvidenceSearch:
         if query.paper:
             papers = [find_paper(self.index, query.paper)]
         else:
-            matches = first_stage(self.index, IndexQuery(analysed(claim)), 2 * self.k, by_paper=True)
+            matches = first_stage(self.index, IndexQuery(analysed(claim.text)), 2 * self.k, by_paper=True)
             stored = self.index.get_papers(match.paper for match in matches)
             papers = [stored[match.paper] for match in matches if match.paper in stored]
         return [
-            Candidate.shortlisted(
-                claim, paper, self.index.sentences(paper.id), self.scorer, bool(query.marker)
-            )
+            Candidate.shortlisted(claim, paper, self.index.sentences(paper.id), self.scorer)
             for paper in papers
         ]
 

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from citance.core.errors import LibraryError
-from citance.core.records import Origin, Paper, Sentence
+from citance.core.records import Document, Origin, Paper, Sentence
+from citance.indexing.embedded import cues
+from citance.text.cues import Cooccurrence, cue_texts
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"CTNC")
@@ -97,7 +99,7 @@ class Store:
         with self.transaction() as connection:
             if self.select("SELECT 1 FROM sqlite_master"):
                 return  # another process created it meanwhile
-            for statement in _SCHEMA.split(";"):
+            for statement in f"{_SCHEMA};{cues.SCHEMA}".split(";"):
                 connection.execute(statement)
             connection.execute("INSERT INTO settings VALUES ('identity', ?)", (uuid.uuid4().hex,))
             connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
@@ -113,19 +115,20 @@ class Store:
         sql = "SELECT paper FROM changes WHERE revision > ? GROUP BY paper ORDER BY max(revision)"
         return [paper for (paper,) in self.select(sql, after)]
 
-    def put(self, paper: Paper, sentences: Sequence[Sentence]) -> None:
-        origin = paper.origin
-        described = (paper.id, paper.title, len(sentences), json.dumps(paper.authors), paper.year, paper.doi)
+    def put(self, paper: str, origin: Origin, document: Document) -> None:
+        authors, segments = json.dumps(document.authors), document.segments
+        described = (paper, document.title, len(segments), authors, document.year, document.doi)
         with self.transaction() as connection:
-            key = _retire(connection, paper.id)
+            key = _retire(connection, paper)
             connection.execute(
                 "INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (key, *described, origin.path, origin.record, origin.digest),
             )
             connection.executemany(
                 "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?)",
-                [(key, s.n, position, s.text, s.section, s.page) for position, s in enumerate(sentences)],
+                [(key, s.n, position, s.text, s.section, s.page) for position, s in enumerate(segments)],
             )
+            cues.attach(connection, key, cue_texts(document))
 
     def move(self, paper: str, path: str) -> None:
         with self.transaction() as connection:
@@ -162,11 +165,28 @@ class Store:
         with self.connection() as connection:
             return {at: Sentence(*row) for at in addresses for row in connection.execute(sql, at)}
 
+    def add_cues(self, texts: Sequence[str], titles: bool = False) -> int:
+        with self.transaction() as connection:
+            return cues.insert(connection, texts, added=True, is_title=titles)
 
-def _retire(connection: sqlite3.Connection, paper: str) -> int | None:
+    def has_cue_corpus(self) -> bool:
+        return bool(self.select("SELECT 1 FROM cues WHERE added LIMIT 1"))
+
+    def count_cues(self, pairs: Sequence[tuple[str, str]]) -> list[Cooccurrence]:
+        with self.connection() as connection:
+            return [cues.count(connection, u, v) for u, v in pairs]
+
+    def titles_among(self, phrases: Iterable[str]) -> set[str]:
+        with self.connection() as connection:
+            return cues.titles_among(connection, phrases)
+
+
+def _retire(connection: sqlite3.Connection, paper: str) -> int:
     """Delete a paper, if it is there, and return the revision of that change."""
-    connection.execute("DELETE FROM papers WHERE id = ?", (paper,))
-    return connection.execute("INSERT INTO changes (paper) VALUES (?)", (paper,)).lastrowid
+    for (key,) in connection.execute("SELECT key FROM papers WHERE id = ?", (paper,)).fetchall():
+        cues.detach(connection, key)
+        connection.execute("DELETE FROM papers WHERE key = ?", (key,))
+    return connection.execute("INSERT INTO changes (paper) VALUES (?)", (paper,)).lastrowid or 0
 
 
 def _paper(row: Sequence[Any]) -> Paper:

@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
 from citance.core.arrays import Floats, floats, sigmoid
 from citance.core.errors import UsageError
 from citance.core.facets import FACETS, Facet
-from citance.formats.models import State, load_model, shipped_path
+from citance.formats.models import State, model_or_shipped
 from citance.retrieval.facets.protocol import Citation
 from citance.retrieval.vectors import bags, smooth_idf, unit_weighted
 from citance.text.analyser import tokens
@@ -76,11 +75,6 @@ def _idf(texts: Sequence[list[str]]) -> dict[str, float]:
     return dict(zip(kept, smooth_idf(floats(list(kept.values())), len(texts)).round(3).tolist(), strict=True))
 
 
-@cache
-def _shipped() -> State:
-    return load_model(shipped_path("facets"), "facets")
-
-
 @dataclass(frozen=True)
 class LearnedFacets:
     """One model for each facet.
@@ -96,7 +90,7 @@ class LearnedFacets:
     def predict(self, citations: Sequence[Citation]) -> list[Facet]:
         if not citations:
             return []
-        state = self.state or _shipped()
+        state = self.state or model_or_shipped(None, "facets")
         logits = _features(citations, state["idf"]) @ floats(state["weights"]).T + floats(state["bias"])
         chosen = (sigmoid(logits) / floats(state["priors"]) ** self.balance).argmax(axis=1)
         return [state["facets"][column] for column in chosen]

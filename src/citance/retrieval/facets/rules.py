@@ -15,7 +15,7 @@ _RELEVANT_SENSES: Mapping[Facet, tuple[str, ...]] = {
     "method": ("method.n.01",),
     "result": ("consequence.n.01", "result.n.03"),
     "aim": ("purpose.n.01", "aim.n.02"),
-    "implication": ("deduction.n.04", "implication.n.02"),
+    "implication": ("deduction.n.03", "significance.n.02"),
     "hypothesis": ("hypothesis.n.01", "hypothesis.n.02"),
 }
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from citance.core.arrays import Floats, floats, ratio, softmax
 from citance.core.scoring import Pool, Probe
-from citance.resources.lexicons import zipf
+from citance.resources.lexicons import rarity
 from citance.retrieval.counts import Counts, analysed
 from citance.retrieval.normalise import tied_ranks, z_scores
 from citance.retrieval.scorers.bm25 import BM25
@@ -28,22 +28,18 @@ def _word_grams(text: str) -> list[str]:
     return ngrams(tokens(text), 2, 3)
 
 
-def _rarity(word: str) -> float:
-    """In English at large: within one paper, the words of its own subject look common."""
-    return max(0.3, 6.5 - max(2.0, zipf(word)))
-
-
 def _sublinear(counts: Sparse) -> Sparse:
     counts.data = 1 + np.log(counts.data)
     return counts
 
 
 def rarity_cosines(left: Sequence[str], right: Sequence[str]) -> Floats:
+    """Weighted by rarity in English, since within one paper the words of its own subject look common."""
     vocabulary: dict[str, int] = {}
     counts = _sublinear(bags(map(analysed, [*left, *right]), vocabulary, grow=True))
     rarities: dict[str, float] = {}
     for word in {word for text in [*left, *right] for word in content_words(text)}:
-        rarities[stem(word)] = min(_rarity(word), rarities.get(stem(word), np.inf))
+        rarities[stem(word)] = min(rarity(word), rarities.get(stem(word), np.inf))
     vectors = unit_weighted(counts, [rarities[term] for term in vocabulary])
     return dot_rows(vectors[: len(left)], vectors[len(left) :])
 
@@ -73,7 +69,7 @@ class Matches:
         weights = np.zeros(self._counts.queries.shape)
         for row, text in enumerate(self._texts):
             for word in content_words(text):
-                weights[row, columns[stem(word)]] = _rarity(word)
+                weights[row, columns[stem(word)]] = rarity(word)
         return ratio(weights, weights.sum(axis=1, keepdims=True))
 
     @cached_property

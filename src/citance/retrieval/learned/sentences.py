@@ -26,7 +26,7 @@ _CUES = {
 def place_features(pool: Pool) -> dict[str, Floats]:
     numbers = floats([sentence.n for sentence in pool.sentences])
     lengths = floats([pool.papers[sentence.paper].sentence_count for sentence in pool.sentences])
-    is_full_text = lengths > ABSTRACT_ONLY
+    is_full_text = floats(lengths > ABSTRACT_ONLY)
     first: dict[tuple[str, str | None], int] = {}
     for sentence in sorted(pool.sentences, key=lambda sentence: sentence.n):
         first.setdefault((sentence.paper, sentence.section), sentence.n)

@@ -40,7 +40,17 @@ def _search(queries: Sequence[Probe], pool: Pool, configure: Callable[[Any], Non
     scores = np.zeros((len(queries), len(texts)))
     with tempfile.TemporaryDirectory(prefix="citance-lucene-") as folder:
         indexer = java("io.anserini.index.SimpleIndexer")(
-            ["-input", "", "-collection", "JsonCollection", "-index", folder, "-pretokenized", "-threads", "1"]
+            [
+                "-input",
+                "",
+                "-collection",
+                "JsonCollection",
+                "-index",
+                folder,
+                "-pretokenized",
+                "-threads",
+                "1",
+            ]
         )
         for number, text in enumerate(texts):
             if stems := analysed(text):

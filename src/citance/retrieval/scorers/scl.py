@@ -29,7 +29,8 @@ class Correspondence(CorpusModel):
 
     Pivots are the terms most frequent both in sentences that cite and in those that do not. A linear model
     predicts each pivot from the other terms, and the SVD of the models' weights gives the space. The models
-    are ridge regressions, which one factorisation solves together, where the paper suggests SVMs.
+    are ridge regressions, which one factorisation solves together, where the paper suggests SVMs. A pivot in a text
+    also stands for itself there, or a text of pivots alone would have no vector.
     """
 
     KIND: ClassVar[str] = "scl"
@@ -58,8 +59,9 @@ class Correspondence(CorpusModel):
         means = targets.sum(axis=0) / max(1, len(sentences))
         covariance = (inputs.T @ targets).toarray() - np.outer(inputs.sum(axis=0), means)
         weights = np.linalg.solve((inputs.T @ inputs).toarray() + _RIDGE * np.eye(len(others)), covariance)
-        projection = np.linalg.svd(weights, full_matrices=False).U[:, : self.dimensions]
-        return {"vocabulary": np.array(others), "projection": projection.astype(np.float32)}
+        words, _, directions = np.linalg.svd(weights, full_matrices=False)
+        projection = np.vstack([words, directions.T])[:, : self.dimensions]
+        return {"vocabulary": np.array([*others, *pivots]), "projection": projection.astype(np.float32)}
 
     def score(self, queries: Sequence[Probe], pool: Pool) -> Floats:
         return floats(self._project([query.text for query in queries]) @ self._project(pool.texts).T)

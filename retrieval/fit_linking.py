@@ -1,6 +1,6 @@
 """Fit the link and facet models that ship with Citance.
 
-    python retrieval/train.py DATA
+    python retrieval/fit_linking.py DATA
 
 DATA holds scisumm/ and scifact/ (docs/evaluation.md). Nothing here reads a set that figures are reported on,
 except Test 2017, whose figures come from a model fitted without it.
