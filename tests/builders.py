@@ -1,6 +1,8 @@
 """Small inputs that several test files make."""
 
+import io
 import random
+import zipfile
 
 from fpdf import FPDF
 
@@ -49,3 +51,30 @@ def labelled_papers():
         ]
         papers.append(LabelledPaper(paper.paper(name), paper.sentences(name), citances))
     return papers
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return buffer.getvalue()
+
+
+def docx_bytes(body, footnotes=""):
+    namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    return zipped(
+        {
+            "word/document.xml": f"<w:document {namespace}><w:body>{body}</w:body></w:document>",
+            "word/footnotes.xml": f"<w:footnotes {namespace}>{footnotes}</w:footnotes>",
+        }
+    )
+
+
+def citations_of(paper):
+    """Each citation's marker, with its reference's title."""
+    texts = {segment.n: segment.text for segment in paper.segments}
+    return [
+        (texts[c.n][c.start : c.end], None if c.reference is None else paper.references[c.reference].title)
+        for c in paper.citations
+    ]

@@ -18,7 +18,9 @@ def test_the_command_reference_is_current():
     assert script["PAGE"].read_text(encoding="utf-8") == script["reference"](), "run `make docs`"
 
 
-@pytest.mark.parametrize(("page", "names"), [("linking", [*METHODS, *LEARNERS, *FACET_METHODS]), ("stance", STANCE_METHODS)])
+@pytest.mark.parametrize(
+    ("page", "names"), [("linking", [*METHODS, *LEARNERS, *FACET_METHODS]), ("stance", STANCE_METHODS)]
+)
 def test_every_method_is_documented(page, names):
     text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
     assert [name for name in names if not re.search(rf"`{name}[`(]", text)] == []

@@ -1,12 +1,18 @@
 """The product on public data, and its headline figures where they are quick to measure."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from citance import FileError, Library, experiments
 from citance.evaluation.claims import rationales_as_links
 from citance.evaluation.stance_data import read_stance_topics
+from citance.formats.papers import read_paper
 from citance.retrieval.examples import relevance, task_of
 from citance.retrieval.registry import build_scorer
+from citance.retrieval.works import Catalogue
+from citance.text.references import letters
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +37,8 @@ def test_a_sentence_of_a_pdf_is_found_with_its_page(papers):
 def test_a_biomedical_citation_is_linked_and_weighed(papers):
     text = "Goal-directed therapy after major surgery reduces complications and shortens hospital stay [4]."
     assert "complications" in papers.link("PMC1414018", text)[0].text
-    assert "PMC1414018" in [row.paper for row in papers.evidence(text, k=3) if row.verdict == "supports"]
+    found = [(row.paper[:10], row.verdict) for row in papers.evidence(text, k=3)]
+    assert found.count(("PMC1414018", "supports")) == 1  # it is in the library twice, as JATS and as text
 
 
 def test_search_on_scifact(data):
@@ -77,3 +84,38 @@ def test_the_modular_stance_model(data):
 def test_a_table_that_a_spreadsheet_requoted_is_explained(data):
     with pytest.raises(FileError, match="wrapped in quotes"):
         read_stance_topics(data / "claim-stance/resaved-by-a-spreadsheet.csv", "test")
+
+
+def test_each_citing_pair_is_matched_and_nothing_else(data):
+    folder = data / "papers"
+    pairs = [line.split("\t") for line in (folder / "citing_pairs.tsv").read_text().splitlines()[1:]]
+    files = [
+        *folder.glob("pdf/*"),
+        *folder.glob("jats/*"),
+        *folder.glob("tei/*"),
+        folder / "latex/1911.02782/main.tex",
+    ]
+    documents = {path: read_paper(path) for path in files}
+    catalogue = Catalogue(document.paper(path.name) for path, document in documents.items())
+
+    def work(name):
+        return re.sub(r"(\.tei)?\.\w+$", "", Path(name).name)
+
+    found = {
+        (work(path), work(p.id))
+        for path, d in documents.items()
+        for r in d.references
+        if (p := catalogue.find(r))
+    }
+    assert found == {(work(citing), work(cited)) for citing, cited in pairs}
+
+
+@pytest.mark.parametrize("stem", ["rsos-PMC4632522", "frontiers-fpsyg-05-01582", "plos-pone.0115884"])
+def test_a_pdf_gives_the_sentences_of_its_jats(data, stem):
+    pdf, jats = (read_paper(data / "papers" / name) for name in (f"pdf/{stem}.pdf", f"jats/{stem}.xml"))
+    read = {letters(segment.text) for segment in pdf.segments}
+    citing = {citation.n for citation in jats.citations}
+    wanted = [
+        letters(s.text) for s in jats.segments if s.n in citing and not re.search("Fig|Tab", s.section or "")
+    ]
+    assert sum(text in read for text in wanted) >= 0.85 * len(wanted) > 15

@@ -8,8 +8,19 @@ from citance.core.errors import (
     ResourceError,
     UsageError,
 )
-from citance.core.records import Pair, Paper, Query, Sentence, StanceQuery
-from citance.core.results import Addition, CueAddition, CueCount, Evidence, Hit, Link, Results, Stance
+from citance.core.records import Box, Pair, Paper, Query, Sentence, StanceQuery
+from citance.core.results import (
+    Addition,
+    Check,
+    CitedSentence,
+    CueAddition,
+    CueCount,
+    Evidence,
+    Hit,
+    Link,
+    Results,
+    Stance,
+)
 from citance.core.scoring import Pool, Probe, Scorer
 from citance.formats.batches import read_queries
 from citance.library import Library, judge_claims
@@ -17,7 +28,10 @@ from citance.library import Library, judge_claims
 __version__ = "0.1.0"
 __all__ = [
     "Addition",
+    "Box",
+    "Check",
     "CitanceError",
+    "CitedSentence",
     "CueAddition",
     "CueCount",
     "Evidence",

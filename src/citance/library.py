@@ -6,13 +6,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self, TypeAlias, TypedDict, Unpack
 
-from citance.core.errors import unknown
+from citance.core.errors import UsageError, unknown
 from citance.core.progress import track
 from citance.core.records import Pair, Paper, Query, Sentence, StanceQuery
-from citance.core.results import Addition, CueAddition, CueCount, Evidence, Hit, Link, Results, Stance
+from citance.core.results import (
+    Addition,
+    Check,
+    CitedSentence,
+    CueAddition,
+    CueCount,
+    Evidence,
+    Hit,
+    Link,
+    Results,
+    Stance,
+)
 from citance.core.scoring import Scorer
 from citance.formats.files import PathLike
 from citance.formats.models import model_or_shipped
+from citance.formats.report import write_report
 from citance.indexing.engines import library_location, open_index
 from citance.indexing.protocol import Index
 from citance.retrieval.corpus import LibraryCorpus
@@ -24,6 +36,8 @@ from citance.stance.methods import check_stance_method
 from citance.text.cleaning import clean
 from citance.workflows.add import add_paths
 from citance.workflows.batch import Failures, check_count
+from citance.workflows.check import Checker, read_manuscript
+from citance.workflows.cited import cited_sentences
 from citance.workflows.cues import add_cue_files, count_cues
 from citance.workflows.evidence import EvidenceSearch
 from citance.workflows.link import Linker
@@ -165,6 +179,39 @@ class Library:
         queries, failures = _batch(text, paper and self.paper(paper).id, marker)
         search = EvidenceSearch(self._index, scorer, name, k, model_or_shipped(model, "evidence"))
         return Results(Evidence, search.run(queries, failures), failures)
+
+    def check(
+        self,
+        manuscript: PathLike,
+        *,
+        method: str | Scorer = LINK_METHOD,
+        model: PathLike | None = None,
+        report: PathLike | None = None,
+    ) -> Results[Check]:
+        """Each citation of a manuscript against the cited paper, the doubtful ones first.
+
+        `report` names an HTML page to write as well. The manuscript is not added to the library.
+        """
+        name, scorer = self._scorer(method)
+        if report is not None and Path(report).resolve() == Path(manuscript).resolve():
+            raise UsageError(
+                "The report would overwrite the manuscript. Give it another name, such as check.html."
+            )
+        document = read_manuscript(Path(manuscript))
+        checker = Checker(
+            self._index, scorer, name, model_or_shipped(model, "evidence"), build_facet_method("learned")
+        )
+        rows = checker.run(document)
+        if report is not None:
+            write_report(rows, document.title, Path(report))
+        return Results(Check, rows)
+
+    def cited(self, paper: str, *, k: int = 1, method: str | Scorer = LINK_METHOD) -> Results[CitedSentence]:
+        """A paper's sentences by how often the library cites them. Each citation counts for its k best links."""
+        check_count(k)
+        name, scorer = self._scorer(method)
+        linker = Linker(scorer, name, k, build_facet_method("learned"))
+        return Results(CitedSentence, cited_sentences(self._index, self.paper(paper), linker))
 
     def stance(
         self,

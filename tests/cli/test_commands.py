@@ -109,7 +109,10 @@ def test_a_papers_text_is_never_terminal_markup(cli, write, monkeypatch):
 def test_the_demo_on_the_sample_and_on_a_users_folder(cli, sample):
     shown = cli("demo")
     assert shown.code == 0
-    assert all(part in shown.out for part in ("fictional", "$ citance link", "For (2)", "Against (1)"))
+    assert all(
+        part in shown.out
+        for part in ("fictional", "$ citance link", "For (2)", "Against (1)", "$ citance check", "Doubtful")
+    )
     assert "For (" in cli("demo", sample).out
 
 

@@ -35,7 +35,7 @@ def test_jats_is_told_from_its_content(write):
     )
     assert outline(paper) == [
         (1, "Abstract", "Naps help."),
-        (2, "Methods > Sleep", "It took 1–2 h [4]."),
+        (2, "Methods > Sleep", "It took 1–2 h⁴."),
         (3, "Methods > Sleep", "All slept."),
         (4, "Methods > Sleep > Figure 1", "A bed."),
     ]

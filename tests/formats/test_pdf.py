@@ -1,6 +1,6 @@
 import pytest
 
-from builders import column, pdf_bytes
+from builders import citations_of, column, pdf_bytes
 from citance import FileError
 from citance.formats.papers import read_paper
 from citance.formats.pdf import reader
@@ -100,3 +100,31 @@ def test_too_many_pages_are_refused(write, monkeypatch):
     monkeypatch.setattr(reader, "MAX_PAGES", 2)
     with pytest.raises(FileError, match="3 pages are over the limit of 2"):
         read_paper(write("long.pdf", pdf_bytes(ONE_LINE, ONE_LINE, ONE_LINE)))
+
+
+def test_front_matter_raised_citations_references_and_boxes(write):
+    page = [
+        (72, 80, "A study of naps at work", 18, "B"),
+        (72, 105, "Ada Lee and Bo van Dam", 11, ""),
+        (72, 125, "Published 2021. doi:10.1000/naps.1", 8, ""),
+        (72, 200, "Short naps are known to help the memory of workers."),
+        (308.5, 196, "1,2", 6, ""),
+        (72, 212, "Each of the rooms in the study had an area of 9 m"),
+        (293, 208, "2", 6, ""),
+        (72, 300, "References", 12, "B"),
+        *column(
+            72,
+            320,
+            "1. Wu A. Sleep and the memory of nurses. Sleep. 2019.",
+            "2. Li B. Naps on the night",
+            "shift. Work. 2020.",
+        ),
+    ]
+    paper = read_paper(write("a.pdf", pdf_bytes(page)))
+    assert (paper.authors, paper.year, paper.doi) == (("Ada Lee", "Bo van Dam"), 2021, "10.1000/naps.1")
+    assert citations_of(paper) == [
+        ("¹˒²", "Sleep and the memory of nurses"),
+        ("¹˒²", "Naps on the night shift"),
+    ]
+    (box,) = paper.segments[-2].boxes
+    assert (box.page, box.left, box.top < 200 < box.bottom, 300 < box.right < 325) == (1, 72, True, True)

@@ -8,7 +8,7 @@ from math import log
 import pytest
 
 from builders import document
-from citance.core.records import Origin, Reference
+from citance.core.records import Box, Citation, Document, Origin, Reference, Segment
 from citance.indexing.engines import open_index
 from citance.indexing.protocol import IndexQuery
 from citance.text.cues import CONSISTENT, CONTRASTIVE, Cooccurrence
@@ -154,3 +154,20 @@ def test_a_papers_own_cue_texts_last_as_long_as_some_paper_has_them(index):
         index.remove("cats")
     assert (index.count_cues(pairs)[0].near, index.has_cue_corpus()) == (1, True)
     assert index.titles_among(["results and discussion", "canines"]) == {"results and discussion"}
+
+
+def test_references_citations_and_boxes_are_kept(index):
+    segment = Segment(1, "Naps help [1].", "Results", 2, "ii", (Box(2, 1.5, 2, 30, 12),))
+    reference, citation = (
+        Reference("Lee. Naps.", "Naps", "k", "1", ("A Lee",), 2020, "10.1/x"),
+        Citation(1, 10, 13, 0, "1"),
+    )
+    paper = Document(
+        "Title", (segment,), references=(reference,), citations=(citation,), pmid="7", arxiv="1911.02782"
+    )
+    put(index, "cats", paper)
+    assert (list(index.references()), index.citations("cats")) == ([("cats", 0, reference)], [citation])
+    assert tuple(index.sentences("cats")) == paper.sentences("cats")
+    assert index.get_papers(["cats"])["cats"].arxiv == "1911.02782"
+    put(index, "cats", CATS)
+    assert (list(index.references()), index.citations("cats")) == ([], [])

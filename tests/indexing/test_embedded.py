@@ -1,11 +1,14 @@
+import gzip
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from citance import Library, LibraryError
+from citance.indexing.embedded.store import FORMAT_VERSION
 
 
 @pytest.fixture
@@ -47,3 +50,14 @@ def test_threads_can_share_a_library(naps):
     with ThreadPoolExecutor(4) as threads:
         answers = list(threads.map(naps.search, ["recall"] * 20))
     assert answers == [naps.search("recall")] * 20
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_library_of_each_format_opens_whole(version, tmp_path):
+    stored = Path(__file__).parents[1] / "fixtures" / f"library-format-{version}.sqlite.gz"
+    (tmp_path / "citance.sqlite").write_bytes(gzip.decompress(stored.read_bytes()))
+    with Library.open(tmp_path) as library:
+        assert [paper.sentence_count for paper in library.papers()] == [10, 4, 11, 8, 15]
+        assert library.search("coffee shift")[0].id == "nap-survey#5"
+        assert library.cited("nap-trial")[0].citations[0].paper == "draft"
+        assert library.count_cues("naps", "coffee")[0].contrastive == 1

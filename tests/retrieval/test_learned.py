@@ -63,5 +63,7 @@ def test_the_default_facet_reads_the_linked_sentences():
         "p", 1, "Accuracy improved to 91.2%, significantly higher than the best result.", "Results"
     )
     method = Sentence("p", 1, "We use a beam search algorithm over the lattice.", "Methods")
-    citations = [Citation("They report what their system achieves", [sentence] * 3) for sentence in (result, method)]
+    citations = [
+        Citation("They report what their system achieves", [sentence] * 3) for sentence in (result, method)
+    ]
     assert build_facet_method("learned").predict(citations) == ["result", "method"]

@@ -17,15 +17,14 @@ app = typer.Typer()
 
 @app.command(epilog=examples("add papers/", "add trial.pdf corpus.jsonl --library review"))
 def add(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH", help="Files and folders.", readable=False)
-    ],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files and folders.", readable=False)],
     library: LibraryOption = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
-    """Add papers: PDF, JATS, text, Markdown, CL-SciSumm XML and JSON Lines collections.
+    """Add papers, from files and folders.
 
-    A file that was added before is left as it is; a changed file replaces its paper.
+    It reads PDF, DOCX, LaTeX, JATS, TEI, text, Markdown, CL-SciSumm XML, JSON Lines collections, and the PDFs of
+    a BibTeX, RIS or CSL-JSON export. A file that was added before is left as it is; a changed file replaces its paper.
     """
     if not any(map(os.path.lexists, paths)):
         raise missing(paths[0])

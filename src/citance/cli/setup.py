@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from citance.cli import views
+from citance.cli.citations import NO_CITATIONS, show_checks
 from citance.cli.options import Format, FormatOption, LibraryOption, examples
 from citance.cli.output import emit
 from citance.cli.questions import NOTHING_RELEVANT
@@ -30,7 +31,7 @@ def demo(
         Path | None, typer.Argument(metavar="FOLDER", help="Your own papers, in place of the sample.")
     ] = None,
 ) -> None:
-    """Show search, link and evidence on a throw-away library of fictional papers."""
+    """Show search, link, evidence and check on a throw-away library of fictional papers."""
     with (
         tempfile.TemporaryDirectory(prefix="citance-demo-") as scratch,
         resources.as_file(resources.files("citance") / "sample") as sample,
@@ -51,8 +52,19 @@ def demo(
         emit(library.link(script.paper, script.citance), "table", views.hits)
         _show_command("evidence", script.claim)
         emit(library.evidence(script.claim), "table", views.evidence, NOTHING_RELEVANT)
+        manuscript = _citing_paper(library) if papers else sample.with_name("manuscript") / "draft.md"
+        if manuscript:
+            _show_command("check", manuscript.name)
+            emit(library.check(manuscript), "table", show_checks, NO_CITATIONS)
+        else:
+            views.line("None of these papers cites another, so there is no citation to check.")
     views.line("That library is gone again. `citance add FOLDER` starts your own.")
     raise typer.Exit(1 if added.failures else 0)
+
+
+def _citing_paper(library: Library) -> Path | None:
+    cited = (row for paper in library.papers()[:20] for row in library.cited(paper.id))
+    return next((Path(library.paper(row.citations[0].paper).path) for row in cited), None)
 
 
 def _show_command(*words: str) -> None:

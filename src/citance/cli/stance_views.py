@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.text import Text
 
-from citance.cli.views import line, place, table
+from citance.cli.views import line, table
 from citance.core.results import Stance
 from citance.evaluation.measures import COVERAGES, Figure
 
@@ -21,7 +21,7 @@ def stances(rows: Sequence[Stance], explain: bool = False) -> None:
         line(f"Read as {'for' if parsed['sentiment'] > 0 else 'against'} “{parsed['target']}”.", "dim")
         line()
         for row in group:
-            source = f"  [{place(row.sentence)}]" if row.sentence else ""
+            source = f"  [{row.sentence.place}]" if row.sentence else ""
             side = f"{row.stance.capitalize()} {row.score:+.2f}"
             line(Text.assemble((side, f"bold {_COLOURS[row.stance]}"), f"  {row.claim}", (source, "cyan")))
             if note := row.explanation.get("note"):

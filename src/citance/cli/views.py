@@ -49,10 +49,8 @@ def _cell(value: object) -> str:
     return f"{value:.4f}" if isinstance(value, float) else clean(str("" if value is None else value))
 
 
-def place(sentence: Sentence) -> str:
-    return " · ".join(
-        filter(None, [sentence.id, f"p. {sentence.page}" if sentence.page else "", sentence.section])
-    )
+def quote(sentence: Sentence) -> None:
+    line(Text.assemble(sentence.text, (f"  [{sentence.place}]", "cyan")), indent=4)
 
 
 def rows(results: Results[Any]) -> None:
@@ -117,7 +115,7 @@ def hits(rows: Sequence[Hit], explain: bool = False) -> None:
         line(
             Text.assemble(
                 (f"{row.rank}. ", "bold"),
-                (place(row), "cyan"),
+                (row.place, "cyan"),
                 (f"  {row.method} {row.score:.2f}{facet}", "dim"),
             )
         )
@@ -143,7 +141,7 @@ def evidence(rows: Sequence[Evidence]) -> None:
             for row in group:
                 line(Text.assemble((row.paper, "bold"), f"  {row.title}  ", (_odds(row), "dim")), indent=2)
                 for sentence in row.sentences:
-                    line(Text.assemble(sentence.text, (f"  [{place(sentence)}]", "cyan")), indent=4)
+                    quote(sentence)
         line()
 
 

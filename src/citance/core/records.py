@@ -26,16 +26,42 @@ def _plain(value: object) -> object:
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence(Row):
-    """Sentence `n` of a paper. `page` counts from 1, and is None where the source has no pages."""
+class Box(Row):
+    """A printed line's part of a sentence, in points from the top left corner of the page."""
 
-    KEYS: ClassVar[tuple[str, ...]] = ("id", "paper", "n", "text", "section", "page")
+    KEYS: ClassVar[tuple[str, ...]] = ("page", "left", "top", "right", "bottom")
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence(Row):
+    """Sentence `n` of a paper.
+
+    In a PDF, `page` is where it begins, counted from 1, and `page_label` is what that page is called in print.
+    """
+
+    KEYS: ClassVar[tuple[str, ...]] = ("id", "paper", "n", "text", "section", "page", "page_label", "boxes")
 
     paper: str
     n: int
     text: str
     section: str | None = None
     page: int | None = None
+    page_label: str | None = None
+    boxes: tuple[Box, ...] = ()
+
+    @property
+    def place(self) -> str:
+        """Where to find it, in words."""
+        printed = f" (printed {self.page_label})" if self.page_label not in (None, str(self.page)) else ""
+        return " · ".join(
+            filter(None, [self.id, f"p. {self.page}{printed}" if self.page else "", self.section])
+        )
 
     @property
     def id(self) -> str:
@@ -66,6 +92,8 @@ class Paper(Row):
     year: int | None = None
     doi: str | None = None
     origin: Origin = Origin()
+    pmid: str | None = None
+    arxiv: str | None = None
 
     @property
     def paper(self) -> str:
@@ -84,14 +112,37 @@ class Segment:
     text: str
     section: str | None = None
     page: int | None = None
+    page_label: str | None = None
+    boxes: tuple[Box, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Reference:
-    """An entry of a paper's reference list. `title` is empty where the reader could not tell it."""
+    """An entry of a paper's reference list. `key` is its name in the file, and `label` its printed number."""
 
     text: str
     title: str = ""
+    key: str = ""
+    label: str = ""
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    doi: str | None = None
+    pmid: str | None = None
+    arxiv: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """One work that the marker from `start` to `end` of sentence `n` cites.
+
+    `reference` is its position in the reference list, if it was found there; `called` is its number, key or name.
+    """
+
+    n: int
+    start: int
+    end: int
+    reference: int | None
+    called: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,13 +156,18 @@ class Document:
     doi: str | None = None
     record: str = ""
     references: tuple[Reference, ...] = ()
+    citations: tuple[Citation, ...] = ()
+    pmid: str | None = None
+    arxiv: str | None = None
 
     def paper(self, paper_id: str, origin: Origin | None = None) -> Paper:
-        count = len(self.segments)
-        return Paper(paper_id, self.title, count, self.authors, self.year, self.doi, origin or Origin())
+        described = self.title, len(self.segments), self.authors, self.year, self.doi
+        return Paper(paper_id, *described, origin or Origin(), self.pmid, self.arxiv)
 
     def sentences(self, paper_id: str) -> tuple[Sentence, ...]:
-        return tuple(Sentence(paper_id, s.n, s.text, s.section, s.page) for s in self.segments)
+        return tuple(
+            Sentence(paper_id, s.n, s.text, s.section, s.page, s.page_label, s.boxes) for s in self.segments
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -129,6 +129,51 @@ class CueCount(Row):
     score: float
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Check(Row):
+    """One citation of a manuscript against the cited paper.
+
+    `reference` is None for a marker that fits no reference, and `sentence` is empty for a reference that is never
+    cited. `doubt` runs from 0, surely supported, to 1, surely contradicted.
+    """
+
+    KEYS: ClassVar[tuple[str, ...]] = (
+        *("sentence", "marker", "reference", "paper", "verdict", "confidence", "facet", "sentences"),
+        *("clause", "cites", "n", "page", "title", "doubt", "method"),
+    )
+
+    sentence: str
+    marker: str
+    reference: str | None
+    paper: str | None = None
+    verdict: Verdict | Literal["not-in-library"] = "not-in-library"
+    confidence: float | None = None
+    facet: str | None = None
+    sentences: tuple[Sentence, ...] = ()
+    clause: str = ""
+    cites: str = ""
+    n: int | None = None
+    page: int | None = None
+    title: str | None = None
+    doubt: float | None = None
+    method: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CitedSentence(Sentence):
+    """A sentence, with the sentences of other papers that cite it."""
+
+    KEYS: ClassVar[tuple[str, ...]] = (*Sentence.KEYS, "citations", "citation_count", "facet", "method")
+
+    citations: tuple[Sentence, ...]
+    facet: str | None
+    method: str
+
+    @property
+    def citation_count(self) -> int:
+        return len(self.citations)
+
+
 class Results(Sequence[R]):
     """Rows of one kind. `failures` has a message for each input of a batch that could not be done."""
 

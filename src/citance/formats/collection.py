@@ -10,7 +10,7 @@ from citance.core.errors import FileError
 from citance.core.records import Document, Segment
 from citance.formats.files import HEAD_BYTES, NotAPaperError, as_text, opened
 from citance.formats.limits import MAX_TEXT_BYTES, MEGABYTE
-from citance.formats.prose import Paragraph, segments
+from citance.formats.prose import Paragraph, split_paragraphs
 from citance.text.cleaning import clean
 
 logger = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ def _document(record: dict[str, Any]) -> Document | None:
     if len(bodies) == 1 and isinstance(bodies[0], list) and all(isinstance(s, str) for s in bodies[0]):
         found = tuple(Segment(n, text) for n, raw in enumerate(bodies[0]) if (text := clean(raw)))
     elif all(isinstance(body, str) for body in bodies):
-        found = segments(Paragraph(clean(part)) for body in bodies for part in body.split("\n\n"))
+        found, _ = split_paragraphs(Paragraph(clean(part)) for body in bodies for part in body.split("\n\n"))
     else:
         raise ValueError("has a text that is neither a string nor a list of strings")
     if not found:

@@ -1,13 +1,17 @@
 """JATS and NLM XML, as PubMed Central and most open-access publishers give it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from citance.core.errors import FileError
 from citance.core.records import Document, Reference
+from citance.formats.bibliography import described
 from citance.formats.markup import Element, parse_xml
-from citance.formats.prose import Paragraph, section_path, segments
+from citance.formats.prose import Paragraph, anchored, compose, section_path
 from citance.text.cleaning import clean
+from citance.text.markers import raised
+from citance.text.references import completed
 
 _FLOATS = frozenset({"fig", "fig-group", "table-wrap", "supplementary-material", "media"})
 _BLOCKS = _FLOATS | {"p", "list", "def-list", "boxed-text", "disp-quote"}
@@ -29,16 +33,47 @@ def read_jats(path: Path) -> Document:
     meta = "front/article-meta/"
     years = [int(y) for e in article.iterfind(f"{meta}pub-date/year") if (y := _text(e)[:4]).isdecimal()]
     names = article.iterfind(f"{meta}contrib-group/contrib[@contrib-type='author']/name")
-    return Document(
-        title=_text(article.find(f"{meta}title-group/article-title")),
-        segments=segments(paragraphs),
-        authors=tuple(f"{_text(n.find('given-names'))} {_text(n.find('surname'))}".strip() for n in names),
-        year=min(years, default=None),
-        doi=_text(article.find(f"{meta}article-id[@pub-id-type='doi']")).lower() or None,
-        references=tuple(
-            Reference(_text(r), _text(r.find(".//article-title"))) for r in article.iterfind("back//ref")
-        ),
+    ids = {e.get("pub-id-type"): _text(e) for e in article.iterfind(f"{meta}article-id")}
+    document = Document(
+        _text(article.find(f"{meta}title-group/article-title")),
+        (),
+        tuple(map(_name, names)),
+        min(years, default=None),
+        ids.get("doi", "").lower() or None,
+        pmid=ids.get("pmid"),
     )
+    return compose(document, paragraphs, [_reference(ref) for ref in article.iterfind("back//ref")])
+
+
+def _name(name: Element) -> str:
+    return f"{_text(name.find('given-names'))} {_text(name.find('surname'))}".strip()
+
+
+def _reference(ref: Element) -> Reference:
+    label, key = _text(ref.find("label")).strip("[]()., "), ref.get("id", "")
+    ids = {e.get("pub-id-type"): _text(e) for e in ref.iter("pub-id")}
+    authors = [_name(name) for name in ref.iter("name", "string-name")] or [
+        _text(c) for c in ref.iter("collab")
+    ]
+    title, source, year = (_text(ref.find(f".//{tag}")) for tag in ("article-title", "source", "year"))
+    links = [value for link in ref.iter("ext-link") for value in link.values() if "/" in value]
+    if title and any(authors):
+        reference = described(
+            key, authors, title, year, source, *links[:1], doi=ids.get("doi"), pmid=ids.get("pmid")
+        )
+    else:
+        text = clean(" ".join(str(t) for part in ref if part.tag != "label" for t in part.itertext()))
+        reference = completed(
+            Reference(
+                text,
+                title,
+                key,
+                authors=tuple(filter(None, authors)),
+                doi=ids.get("doi"),
+                pmid=ids.get("pmid"),
+            )
+        )
+    return replace(reference, label=label if label.isdecimal() else "")
 
 
 def _paragraphs(element: Element, headings: tuple[str, ...]) -> Iterator[Paragraph]:
@@ -61,20 +96,15 @@ def _text(element: Element | None) -> str:
     return "" if element is None else clean("".join(_inline(element)))
 
 
-def _inline(element: Element) -> Iterator[str]:
-    yield element.text or ""
+def _inline(element: Element, is_raised: bool = False) -> Iterator[str]:
+    is_raised = is_raised or element.tag == "sup"
+    yield raised(element.text or "") if is_raised else element.text or ""
     for child in element:
         if child.tag in _BLOCKS or child.tag in _UNREAD or child.tag == "break":
             yield " "
-        elif _is_superscript_citation(child) and not (element.tag == "sup" or element.tag == "xref"):
-            # Flattened, "risk" with a raised 12 would become the word "risk12".
-            yield f" [{''.join(_inline(child)).strip('[]() ')}]"
+        elif child.tag == "xref" and child.get("ref-type") == "bibr":
+            shown = "".join(_inline(child, is_raised))
+            yield anchored(child.get("rid", "").split(), shown) + " " * shown[-1:].isspace()
         else:
-            yield from _inline(child)
-        yield child.tail or ""
-
-
-def _is_superscript_citation(element: Element) -> bool:
-    if element.tag == "sup":
-        return element.find("xref[@ref-type='bibr']") is not None
-    return element.tag == "xref" and element.get("ref-type") == "bibr" and element.find("sup") is not None
+            yield from _inline(child, is_raised)
+        yield raised(child.tail or "") if is_raised else child.tail or ""

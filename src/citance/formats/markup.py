@@ -13,7 +13,7 @@ from citance.formats.limits import MAX_NESTING
 Element: TypeAlias = etree._Element
 
 
-def parse_xml(path: Path) -> Element:
+def parse_xml(path: Path, text: str | None = None) -> Element:
     """The root, with namespaces dropped from tags. Entities are HTML's, or the file's own plain ones."""
     parser = etree.XMLParser(
         encoding="utf-8",
@@ -24,7 +24,7 @@ def parse_xml(path: Path) -> Element:
         remove_pis=True,
     )
     try:
-        root = etree.fromstring(read_text(path).lstrip().encode(), parser)
+        root = etree.fromstring((read_text(path) if text is None else text).lstrip().encode(), parser)
     except etree.XMLSyntaxError as error:
         if "depth" in str(error):
             cause = f"its elements are nested over the limit of {MAX_NESTING} deep"

@@ -2,27 +2,61 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from citance.core.errors import FileError
 from citance.core.records import Document
-from citance.formats.files import HEAD_BYTES, NotAPaperError, decode, is_binary, opened
+from citance.formats.bibliography import is_bibliography
+from citance.formats.docx import is_docx, read_docx
+from citance.formats.files import HEAD_BYTES, NotAPaperError, decode, is_binary, opened, read_text
+from citance.formats.jats import read_jats
+from citance.formats.latex import read_latex, read_latex_archive
 from citance.formats.plain import read_plain
 from citance.formats.scisumm import read_scisumm
+from citance.formats.tei import read_tei
+from citance.formats.tex_sources import is_main_file, project_around
 from citance.text.cleaning import clean
 
-_FORMATS = (
-    "Citance reads PDF, JATS, CL-SciSumm XML, text, Markdown and JSON Lines; convert it to one of those"
-)
+_FORMATS = "Citance reads PDF, DOCX, LaTeX, JATS, TEI, CL-SciSumm XML, text, Markdown and JSON Lines; convert it to one"
 _ROOT_TAG = re.compile(r"<(?![?!])(?:\w+:)?([\w.-]+)")
 _MARKUP = re.compile(r"<(?:\?xml|!doctype|html|article|pmc-articleset|PAPER|TEI)\b", re.IGNORECASE)
+_PICTURE = re.compile(r"\\includegraphics\*?(?:\[[^\]]{0,300}\])?\{([^{}]{1,300})\}")
+_TEX_PARTS = frozenset({".tex", ".bbl", ".sty", ".cls", ".bst", ".aux", ".blg", ".toc", ".out"})
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _DATA_SUFFIXES = frozenset({".csv", ".tsv", ".bib", ".ris", ".json", ".yaml", ".yml", ".log"})
 
 
 def is_collection(path: Path) -> bool:
     return re.match(r'\s*\{[ \t]*"', decode(_head(path))) is not None
+
+
+def is_export(path: Path) -> bool:
+    """Whether it is a reference manager's export."""
+    return is_bibliography(decode(_head(path)))
+
+
+def depends_on_other_files(path: Path) -> bool:
+    """Whether the paper can change while this file's bytes stay the same."""
+    return _reader(path) is read_latex
+
+
+def main_tex_files(folder: Path) -> list[Path]:
+    found = []
+    for path in sorted(folder.glob("*.tex")):
+        with suppress(FileError):
+            found += [path] * depends_on_other_files(path)
+    return found
+
+
+def figures_of(folder: Path) -> set[str]:
+    """The stems of the pictures that the LaTeX documents in a folder include."""
+    stems = set()
+    for main in main_tex_files(folder):
+        with suppress(FileError):
+            stems |= {Path(name).stem for name in _PICTURE.findall(project_around(main).flattened())}
+    return stems
 
 
 def read_paper(path: Path) -> Document:
@@ -45,6 +79,10 @@ def _reader(path: Path) -> Callable[[Path], Document]:
         from citance.formats.pdf.reader import read_pdf
 
         return read_pdf
+    if head.startswith(b"PK\x03\x04") and is_docx(path):
+        return read_docx
+    if head.startswith((b"PK\x03\x04", b"\x1f\x8b")) or head[257:262] == b"ustar":
+        return read_latex_archive
     text = decode(head)
     if is_binary(text):
         raise FileError(path, "this is a binary file of an unknown format", _FORMATS)
@@ -52,6 +90,12 @@ def _reader(path: Path) -> Callable[[Path], Document]:
         return _markup_reader(path, markup)
     if text.lstrip().startswith("Citance Number") or path.suffix.lower() in _DATA_SUFFIXES:
         raise NotAPaperError(path, "this is a table or a data file, not a paper", _FORMATS)
+    if is_main_file(text) or (path.suffix == ".tex" and is_main_file(read_text(path))):
+        return read_latex
+    if path.suffix.lower() in _TEX_PARTS:
+        raise NotAPaperError(
+            path, "this is a part of a LaTeX project", "Name its main file, the one with \\documentclass"
+        )
     return read_plain
 
 
@@ -60,9 +104,9 @@ def _markup_reader(path: Path, head: str) -> Callable[[Path], Document]:
     if root == "PAPER":
         return read_scisumm
     if root in ("article", "pmc-articleset") or re.search(r"<!DOCTYPE\s+article\b", head):
-        from citance.formats.jats import read_jats
-
         return read_jats
+    if root == "TEI":
+        return read_tei
     if root.lower() == "html":
         raise FileError(
             path, "this is a web page, perhaps a publisher's login page", "Download the paper's PDF"

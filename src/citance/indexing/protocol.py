@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from citance.core.records import Document, Origin, Paper, Sentence
+from citance.core.records import Citation, Document, Origin, Paper, Reference, Sentence
 from citance.core.scoring import Statistics
 from citance.text.cues import Cooccurrence
 
@@ -54,6 +54,11 @@ class Index(Protocol):
 
     def get_sentences(self, addresses: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Sentence]:
         """Those of the sentences, given as (paper, n), that exist."""
+
+    def references(self) -> Iterator[tuple[str, int, Reference]]:
+        """Every paper's references, each with the paper's id and its position in the list."""
+
+    def citations(self, paper: str) -> list[Citation]: ...
 
     def statistics(self) -> Statistics: ...
 

@@ -13,7 +13,7 @@ from citance.text.stopwords import STOP_WORDS
 # Stored search indexes record this, and rebuild when it changes. Raise it with any change to `tokens`.
 ANALYSER_VERSION = 1
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"[^\W_¹²³⁰⁴-⁹]+")  # a raised citation is no part of the word before it
 _OPERATORS = frozenset({"AND", "OR", "NOT"})
 _STEMMER = Stemmer.Stemmer("english")
 _STEMMER_LOCK = threading.Lock()

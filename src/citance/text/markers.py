@@ -16,11 +16,19 @@ _NUMBERS = rf"(?:\d{{1,3}}|{_PLACEHOLDER})(?:\s?[,;–—−-]{{1,2}}\s?(?:\d{{1
 _INSIDE = r"[^()\[\]]{0,400}"
 _NUMBERED = rf"\[\s?(?!0){_NUMBERS}\s?\]|(?<![\w)])\((?!0){_NUMBERS}\)"
 
+_RAISE = str.maketrans("0123456789,-–−", "⁰¹²³⁴⁵⁶⁷⁸⁹˒⁻⁻⁻")
+_LOWER = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹˒⁻", "0123456789,-")
+_RAISED_NUMBER = "[¹²³⁴-⁹][¹²³⁰⁴-⁹]{0,2}"
+_RAISED = rf"{_RAISED_NUMBER}(?:(?:[˒,⁻–] ?| ){_RAISED_NUMBER}){{0,60}}(?![\w⁺⁻])"
+# After a word or a stop; not after a digit, a unit or a variable (10³, m², r²), nor before a letter (¹⁴C).
+_CITES_AFTER = (r"[^\W\d_]{3}", "[.,;:)%”’]", "[A-Z]{2}", r"[A-Z]{2}\d", r"[A-Z]-\d\d", r"\b(?:19|20)\d\d")
+_SUPERSCRIPT = f"(?:{'|'.join(f'(?<={before})' for before in _CITES_AFTER)}){_RAISED}"
+
 _MARKER = re.compile(
     "|".join(
         [
             rf"(?P<narrative>{_AUTHORS},?\s?[(\[]\s?{_YEARS}\s?[)\]]"
-            rf"|\b{_NAME}{_ET_AL}(?:['’]s)?(?:,?\s?{_YEARS}|\s?(?:{_NUMBERED}))?)",
+            rf"|\b{_NAME}{_ET_AL}(?:['’]s)?(?:,?\s?{_YEARS}|\s?(?:{_NUMBERED}|{_RAISED}))?)",
             rf"[(\[](?={_INSIDE}?(?:{_AUTHORS},?\s?{_YEAR}|{_PLACEHOLDER})){_INSIDE}[)\]]",
             rf"[(\[]\s?{_YEARS}\s?[)\]]",
             rf"(?:{_NUMBERED})(?:\s?[,–-]?\s?\[{_NUMBERS}\]){{0,30}}",
@@ -28,6 +36,7 @@ _MARKER = re.compile(
             r"~?\\\w{0,9}cite\w{0,9}\*?(?:\[[^\]]{0,80}\]){0,2}\{[^}]{0,400}\}",  # LaTeX
             r"\[[A-Z][A-Za-z+]{1,20}\s?\d\d[a-z]?\]",
             rf"\b{_NAME}(?:\s(?:and|&)\s{_NAME})?,\s{_YEAR}(?=\s?[;)])",  # a bracket that never opened
+            _SUPERSCRIPT,
             rf"{_PLACEHOLDER}(?:[,–-]\d{{1,3}})*",
             r"(?<=[a-z]{3}[.,])\d{1,3}(?:[,–-]\d{1,3}){0,20}(?=\s|$)",  # a flattened superscript
         ]
@@ -51,7 +60,10 @@ class Marker:
     @property
     def is_group(self) -> bool:
         """Whether it cites several works at once."""
-        return re.search(r"[\d>\]][a-z]?\s?[,;–—−-]+\s?[\w\[<]|<\|multi", self.text) is not None
+        return (
+            re.search(r"[\d>\]][a-z]?\s?[,;–—−-]+\s?[\w\[<]|<\|multi", self.text.translate(_LOWER))
+            is not None
+        )
 
 
 def find_markers(text: str) -> list[Marker]:
@@ -73,7 +85,7 @@ def locate(text: str, marker: str) -> Marker | None:
     found = find_markers(text)
     wanted = marker.strip().strip("[]() ")
     if wanted.isdecimal() and len(wanted) <= 3:
-        candidates = [m for m in found if _holds_number(m.text, int(wanted))]
+        candidates = [m for m in found if int(wanted) in cited_numbers(m.text)]
     else:
         parts = set(re.findall(r"\w+", wanted)) - {"and"}
         candidates = [m for m in found if parts and parts <= set(re.findall(r"\w+", m.text))]
@@ -83,9 +95,26 @@ def locate(text: str, marker: str) -> Marker | None:
     return Marker(start, start + len(marker), marker) if start >= 0 else None
 
 
-def _holds_number(marker: str, number: int) -> bool:
-    ranges = re.findall(r"(?<!\d)(\d{1,3})(?:\]?\s?[–—−-]{1,2}\s?\[?(\d{1,3}))?(?!\d)", marker)
-    return any(int(low) <= number <= int(high or low) for low, high in ranges)
+def marker_at(text: str, start: int, end: int) -> Marker:
+    return next(
+        (m for m in find_markers(text) if (m.start, m.end) == (start, end)),
+        Marker(start, end, text[start:end]),
+    )
+
+
+def cited_numbers(marker: str) -> list[int]:
+    """With ranges filled in: "[3-5, 9]" cites 3, 4, 5 and 9."""
+    ranges = re.findall(r"(?<![\w.@])(\d{1,3})(?:\]?\s?[–—−-]{1,2}\s?\[?(\d{1,3}))?(?!\w)", _spaced(marker))
+    return [n for low, high in ranges for n in range(int(low), max(int(low), int(high or low)) + 1)]
+
+
+def _spaced(marker: str) -> str:
+    return re.sub(r"(?<=al\.)|(?<=al)(?=[¹²³⁴-⁹])", " ", marker).translate(_LOWER)
+
+
+def raised(text: str) -> str:
+    """Numbers that are set as a superscript, in Unicode's raised digits. Other text is left as it is."""
+    return text.translate(_RAISE) if re.fullmatch(r"[\d,–−\- ]+", text) else text
 
 
 def covered_clause(text: str, marker: Marker) -> str:

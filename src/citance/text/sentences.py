@@ -25,7 +25,11 @@ _OPENERS = frozenset(
 )
 
 # A citation set after the full stop, as in "reported.[3]" or "reported.12,13", ends its sentence.
-_TRAILING_CITATION = r"(?:\ ?\[[\d,;–\- ]{1,60}\](?=\ [A-Z])|(?<=[a-z)%][.?!])\d{1,3}(?:[,–-]\d{1,3}){0,20})"
+_TRAILING_CITATION = (
+    r"(?:\ ?\[[\d,;–\- ]{1,60}\](?=\ [A-Z])|"
+    r"\ ?[¹²³⁰⁴-⁹][¹²³⁰⁴-⁹⁻˒\ ]{0,60}(?<!\ )(?=\ [^¹²³⁰⁴-⁹])|"
+    r"(?<=[a-z)%][.?!])\d{1,3}(?:[,–-]\d{1,3}){0,20})"
+)
 _ENDING = re.compile(rf"""[.?!]["'”’)\]]{{0,3}}{_TRAILING_CITATION}?(?=\s+(\S{{1,40}}))""")
 _DOTTED = re.compile(r"(?:[A-Za-z]{1,2}\.-?)+[A-Za-z]")
 _GENE_LIKE = re.compile(r"[a-z]{1,4}-?[A-Z]|[a-z]+\d|[α-ω]")

@@ -3,22 +3,26 @@
 import hashlib
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from citance.core.errors import FileError
-from citance.core.progress import task
-from citance.core.records import Document, Origin, Paper, as_id
+from citance.core.progress import task, track
+from citance.core.records import Document, Origin, Paper, Reference, as_id
 from citance.core.results import Addition
+from citance.formats.bibliography import attached_pdf, read_bibliography
 from citance.formats.collection import read_collection
 from citance.formats.files import NotAPaperError, check_size, opened
 from citance.formats.limits import MAX_PDF_BYTES
-from citance.formats.papers import is_collection, read_paper
+from citance.formats.papers import depends_on_other_files, figures_of, is_collection, is_export, read_paper
 from citance.indexing.protocol import Index
 from citance.text.cleaning import clean
 
 logger = logging.getLogger(__name__)
 
+_METADATA = ("title", "authors", "year", "doi", "pmid", "arxiv")
 _CLUTTER = (
     "__MACOSX",
     "__pycache__",
@@ -53,7 +57,10 @@ def files_in(path: Path) -> Iterator[Path]:
         yield path
         return
     unreadable: list[OSError] = []
+    figures: dict[str, set[str]] = {}
     for folder, subfolders, names in os.walk(path, onerror=unreadable.append):
+        figures[folder] = figures.get(os.path.dirname(folder), set()) | figures_of(Path(folder))  # noqa: PTH120
+        names = [name for name in names if Path(name).stem not in figures[folder] or name.endswith(".tex")]
         subfolders[:] = sorted(filter(_is_wanted, subfolders))
         yield from (Path(folder, name) for name in sorted(filter(_is_wanted, names)))
     yield from (Path(error.filename) for error in unreadable)
@@ -72,6 +79,18 @@ def _absolute(path: Path) -> str:
     return printable(os.path.realpath(path))
 
 
+def _file_digest(file: Path) -> str:
+    with opened(file, regular=True) as content:
+        check_size(file, MAX_PDF_BYTES)
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def _digest(document: Document) -> str:
+    sentences = (f"{segment.n} {segment.text}" for segment in document.segments)
+    content = "\n".join([document.record, document.title, *sentences, *(r.text for r in document.references)])
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
 def _failure(file: Path, error: FileError) -> Addition:
     return Addition(printable(file), None, "failed", error=printable(str(error)))
 
@@ -79,15 +98,45 @@ def _failure(file: Path, error: FileError) -> Addition:
 class _Adder:
     def __init__(self, index: Index, paths: set[str]) -> None:
         self._index, self._paths = index, paths
+        self._attached: set[str] = set()
 
     def add_file(self, file: Path) -> Iterator[Addition]:
         if is_collection(file):
             yield from self._add_records(file)
             return
-        with opened(file) as content:
-            check_size(file, MAX_PDF_BYTES)
-            origin = Origin(_absolute(file), "", hashlib.file_digest(content, "sha256").hexdigest())
-        yield self._add(file, origin, None)
+        if is_export(file):
+            yield from self._add_attachments(file)
+        elif (path := _absolute(file)) not in self._attached:
+            document = read_paper(file) if depends_on_other_files(file) else None
+            digest = _file_digest(file) if document is None else _digest(document)
+            yield self._add(file, Origin(path, "", digest), document)
+
+    def _add_attachments(self, export: Path) -> Iterator[Addition]:
+        entries = read_bibliography(export)
+        attached = [(pdf, entry.reference) for entry in entries if (pdf := attached_pdf(export, entry))]
+        if not attached:
+            raise NotAPaperError(
+                export, "no entry of this bibliography has a PDF", 'In Zotero, tick "Export Files"'
+            )
+        if len(attached) < len(entries):
+            logger.warning("%s: skipped %d entries without a PDF.", export, len(entries) - len(attached))
+        for pdf, reference in track(attached, f"Reading {export.name}"):
+            try:
+                self._attached.add(_absolute(pdf))
+                yield self._add_described(pdf, reference)
+            except FileError as error:
+                yield _failure(pdf, error)
+
+    def _add_described(self, pdf: Path, reference: Reference) -> Addition:
+        """What the reference manager knows replaces what was read off the page."""
+        origin = Origin(_absolute(pdf), "", _file_digest(pdf))
+        known = {name: value for name in _METADATA if (value := getattr(reference, name))}
+        row = self._add(pdf, origin, None, known)
+        (stored,) = self._index.get_papers([row.paper or ""]).values()
+        if all(getattr(stored, name) == value for name, value in known.items()):
+            return row
+        self._index.put(stored.id, stored.origin, replace(read_paper(pdf), **known))
+        return replace(row, status="updated")
 
     def _add_records(self, file: Path) -> Iterator[Addition]:
         path, seen = _absolute(file), set()
@@ -100,24 +149,19 @@ class _Adder:
                     yield _failure(file, FileError(file, cause, "Give each record its own id"))
                 else:
                     seen.add(record.record)
-                    content = "\n".join(
-                        [record.record, record.title, *(f"{s.n} {s.text}" for s in record.segments)]
-                    )
-                    yield self._add(
-                        file,
-                        Origin(path, record.record, hashlib.sha256(content.encode()).hexdigest()),
-                        record,
-                    )
+                    yield self._add(file, Origin(path, record.record, _digest(record)), record)
                 advance(1)
 
-    def _add(self, file: Path, origin: Origin, document: Document | None) -> Addition:
+    def _add(
+        self, file: Path, origin: Origin, document: Document | None, metadata: Mapping[str, Any] | None = None
+    ) -> Addition:
         """Store a record, or a file, which is read only if it is new."""
         known = self._index.papers_like(origin)
         here = next((p for p in known if (p.path, p.origin.record) == (origin.path, origin.record)), None)
         twins = [paper for paper in known if paper.origin.digest == origin.digest]
         if same := self._unchanged(origin, here, twins):
             return Addition(printable(file), same.id, "unchanged", same.sentence_count)
-        document = document or read_paper(file)
+        document = document or replace(read_paper(file), **metadata or {})
         paper_id = here.id if here else self._free_id(origin.record or printable(file.stem), origin)
         self._index.put(paper_id, origin, document)
         return Addition(printable(file), paper_id, "updated" if here else "added", len(document.segments))

@@ -15,6 +15,7 @@ from citance.indexing.protocol import Index, IndexQuery
 from citance.resources import neural
 from citance.retrieval.counts import analysed, paper_pool
 from citance.retrieval.search import first_stage
+from citance.retrieval.works import distinct_works
 from citance.stance.verdicts import VERDICTS, Case, Claim, judge, premise
 from citance.text.cleaning import clean
 from citance.text.markers import Marker, covered_clause, locate, strip_markers
@@ -78,6 +79,13 @@ def rerank(candidates: Sequence[Candidate]) -> list[Case]:
     return cases
 
 
+def shown_sentences(case: Case) -> tuple[Sentence, ...]:
+    relevant = [
+        sentence for sentence, score in zip(case.sentences, case.relevance, strict=True) if score > RELEVANT
+    ]
+    return tuple(relevant[:SHOWN]) or case.sentences[:1]
+
+
 @dataclass(frozen=True, slots=True)
 class EvidenceSearch:
     """`scorer` shortlists each paper's sentences. At most `k` papers are judged for a claim."""
@@ -104,10 +112,7 @@ class EvidenceSearch:
             for paper, case in cases:
                 verdict, probabilities = next(judged)
                 named: dict[str, float] = dict(zip(VERDICTS, probabilities.tolist(), strict=True))
-                shown = [
-                    s for s, score in zip(case.sentences, case.relevance, strict=True) if score > RELEVANT
-                ]
-                sentences = tuple(shown[:SHOWN]) or case.sentences[:1]
+                sentences = shown_sentences(case)
                 rows.append(
                     Evidence(
                         query.id,
@@ -132,7 +137,7 @@ class EvidenceSearch:
         else:
             matches = first_stage(self.index, IndexQuery(analysed(claim.text)), 2 * self.k, by_paper=True)
             stored = self.index.get_papers(match.paper for match in matches)
-            papers = [stored[match.paper] for match in matches if match.paper in stored]
+            papers = distinct_works(stored[match.paper] for match in matches if match.paper in stored)
         return [
             Candidate.shortlisted(claim, paper, self.index.sentences(paper.id), self.scorer)
             for paper in papers

@@ -5,6 +5,7 @@ import re
 from citance.core.errors import NotFoundError, did_you_mean
 from citance.core.records import Paper, as_id
 from citance.indexing.protocol import Index
+from citance.retrieval.works import distinct_works
 from citance.text.cleaning import clean
 
 
@@ -20,8 +21,8 @@ def find_paper(index: Index, name: str) -> Paper:
         or [paper for paper in papers if paper.title.casefold() == folded]
         or [paper for paper in papers if len(folded) > 2 and folded in paper.title.casefold()]
     )
-    if len(matches) == 1:
-        return matches[0]
+    if len(works := distinct_works(matches[:20])) == 1:
+        return works[0]
     if matches:
         listed = "; ".join(f"{paper.id} ({paper.title[:50]})" for paper in matches[:5])
         more = ", and more" if len(matches) > 5 else ""

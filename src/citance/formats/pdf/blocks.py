@@ -71,7 +71,11 @@ def gather(lines: list[Line], spacing: float, body: Font) -> list[Block]:
 
 def _follows(above: Line, line: Line, spacing: float, body: Font) -> bool:
     step = (line.baseline - above.baseline) / line.font.size
-    if not 0.6 < step < max(1.55, spacing + 0.25) or line.left > above.right or line.right < above.left:
+    if (
+        not 0.6 < step < max(1.75 if line.font == above.font else 1.55, spacing + 0.25)
+        or line.left > above.right
+        or line.right < above.left
+    ):
         return False
     if abs(line.font.size - above.font.size) > 0.7:
         return False

@@ -9,19 +9,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from citance.core.records import Box
 from citance.formats.pdf.blocks import CAPTION, Block
 from citance.formats.pdf.hyphens import Hyphens
 from citance.formats.pdf.lines import Font, Line
-from citance.formats.prose import Paragraph, heads_references, section_path
+from citance.formats.prose import Paragraph, Printed, section_path
 
-_FINISHED = re.compile(r"""[.?!]["'”’)\]]*(?: ?\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?)?$""")
-_BULLET = re.compile(r"[•■▪◦●] ?")
-_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=[. ]))((?:\.\d{1,2})*)\.? +(?=[A-Z])")
-_MAIN_HEADING = re.compile(
-    r"(?:abstract|introduction|background|(?:materials? and )?methods?|results(?: and discussion)?|discussion"
-    r"|conclusions?|acknowledge?ments?|references|appendix)",
-    re.IGNORECASE,
-)
+_FINISHED = re.compile(r"""[.?!]["'”’)\]]*(?: ?\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?|[¹²³⁰⁴-⁹⁻˒ ]+)?$""")
+_ITEM = re.compile(r"[•■▪◦●] ?|(?:\d{1,2}|[a-z]|[ivx]{2,4})\. (?=[A-Z\d])")
 
 
 @dataclass(slots=True)
@@ -38,19 +33,19 @@ def is_prose(block: Block) -> bool:
     )
 
 
-def paragraphs(blocks: Sequence[Block], body: Font) -> list[Paragraph]:
-    hyphens = Hyphens(line.text for block in blocks for line in block.lines)
+def paragraphs(placed: Sequence[tuple[Block, str | None]], body: Font, hyphens: Hyphens) -> list[Paragraph]:
+    """From blocks with their sections. Captions come last."""
     drafts: list[_Draft] = []
     captions: list[_Draft] = []
     unfinished: dict[float, _Draft] = {}
-    for block, section in _under_headings(blocks, body):
+    for block, section in placed:
         caption = CAPTION.match(block.text)
         if caption and not (
-            _is_body(block.font, body) and _runs_on(unfinished.get(body.size), block, section)
+            is_body(block.font, body) and _runs_on(unfinished.get(body.size), block, section)
         ):
             captions.append(_Draft(block.lines, section_path([section, caption[1]])))
             continue
-        flow = body.size if _is_body(block.font, body) else -block.font.size
+        flow = body.size if is_body(block.font, body) else -block.font.size
         for position, lines in enumerate(_split(block)):
             draft = unfinished.get(flow)
             if draft and position == 0 and _runs_on(draft, block, section):
@@ -67,7 +62,7 @@ def paragraphs(blocks: Sequence[Block], body: Font) -> list[Paragraph]:
     return [_paragraph(draft, hyphens) for draft in drafts + captions]
 
 
-def _is_body(font: Font, body: Font) -> bool:
+def is_body(font: Font, body: Font) -> bool:
     return abs(font.size - body.size) < 0.35 and (font.name[:5] == body.name[:5] or not font.name)
 
 
@@ -75,7 +70,7 @@ def _runs_on(draft: _Draft | None, block: Block, section: str | None) -> bool:
     if draft is None:
         return False
     last, first = draft.lines[-1], block.lines[0]
-    if first.page > last.page + 3 or _BULLET.match(first.text):
+    if first.page > last.page + 3 or _ITEM.match(first.text):
         return False
     is_text = is_prose(block) or _FINISHED.search(block.text[-40:]) is not None
     if first.text[0].islower():
@@ -101,7 +96,7 @@ def _split(block: Block) -> Iterator[list[Line]]:
     for above, line in pairwise(block.lines):
         first_word = (line.right - line.left) * (len(line.text.split()[0]) + 6) / len(line.text)
         stops_short = right - above.right > max(first_word, 0.25 * (right - block.left))
-        if _BULLET.match(line.text) or (
+        if _ITEM.match(line.text) or (
             stops_short and not line.text[0].islower() and above.text[-1] not in ",-"
         ):
             yield lines
@@ -112,51 +107,17 @@ def _split(block: Block) -> Iterator[list[Line]]:
 
 def _paragraph(draft: _Draft, hyphens: Hyphens) -> Paragraph:
     texts = [line.text for line in draft.lines]
-    texts[0] = _BULLET.sub("", texts[0], count=1) if _BULLET.match(texts[0]) else texts[0]
-    pieces = [hyphens.glue(text, following) for text, following in pairwise(texts)] + texts[-1:]
-    pages: dict[int, int] = {}
-    offset = 0
+    texts[0] = texts[0][item.end() :] if (item := _ITEM.match(texts[0])) else texts[0]
+    pieces = hyphens.pieces(texts)
+    printed, offset = [], 0
     for line, piece in zip(draft.lines, pieces, strict=True):
-        pages.setdefault(line.page, offset)
+        box = Box(
+            line.page,
+            line.left,
+            line.baseline - 0.8 * line.font.size,
+            line.right,
+            line.baseline + 0.25 * line.font.size,
+        )
+        printed.append(Printed(offset, offset + len(piece.rstrip()), box, line.page_label))
         offset += len(piece)
-    return Paragraph("".join(pieces), draft.section, tuple((start, page) for page, start in pages.items()))
-
-
-def _under_headings(blocks: Sequence[Block], body: Font) -> Iterator[tuple[Block, str | None]]:
-    """Each block that is neither a heading nor in the reference list, with its section."""
-    headings = _headings(blocks, body)
-    main_fonts = {b.font for b in headings if _MAIN_HEADING.fullmatch(_NUMBER.sub("", b.text, count=1))}
-    main: str | None = None
-    sub: str | None = None
-    for block in blocks:
-        if block not in headings:
-            if not (main and heads_references(main)):
-                yield block, section_path([main, sub])
-            continue
-        number = _NUMBER.match(block.text)
-        is_main = not number[1] if number else block.font in main_fonts or not main_fonts
-        if is_main or heads_references(block.text):
-            main, sub = block.text, None
-        else:
-            sub = block.text
-
-
-def _headings(blocks: Sequence[Block], body: Font) -> set[Block]:
-    """Short blocks that stand out, and are followed by prose or by another heading."""
-    headings: set[Block] = set()
-    for following, block in pairwise(reversed(blocks)):
-        text, font = block.text, block.font
-        if len(block.lines) > 3 or len(text) > 160 or not re.match(r"(?:[\d.]+ +)?[A-Z]", text):
-            continue
-        named = _MAIN_HEADING.fullmatch(_NUMBER.sub("", text, count=1)) or heads_references(text)
-        if named and (heads_references(text) or is_prose(following) or following in headings):
-            headings.add(block)
-        elif not (CAPTION.match(text) or CAPTION.match(following.text) or text.endswith((".", ","))):
-            stands_out = font.size > body.size + 0.4 or (
-                font.name != body.name and font.size > body.size - 1.1
-            )
-            leads = following in headings or (is_prose(following) and _is_body(following.font, body))
-            opens = not following.text[0].islower() and sum(map(str.isalpha, text)) > 0.6 * len(text)
-            if stands_out and leads and opens and all(line.uniform for line in block.lines[:1]):
-                headings.add(block)
-    return headings
+    return Paragraph("".join(pieces), draft.section, printed)

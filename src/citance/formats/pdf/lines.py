@@ -12,13 +12,20 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
+from citance.resources.lexicons import zipf
 from citance.text.cleaning import clean
+from citance.text.markers import raised
 
 _HYPHEN_MARKS = "\ufffe\x02"  # what PDFium puts for a hyphen that ends a line
 _PRINTED = re.compile(
     rf"[^\s{_HYPHEN_MARKS}](?:[^\r\n{_HYPHEN_MARKS}]*[^\s{_HYPHEN_MARKS}])?[{_HYPHEN_MARKS}]?"
 )
 _BOLD = re.compile(r"bold|black|heavy|medi|demi|semi|cmbx|[.-]BI?\b", re.IGNORECASE)
+_NUMBERS = re.compile(r"[−–-]?\d+(?:[,–−-] ?\d+| \d+)*")
+LIST_LABEL = re.compile(
+    r"(?:\[\d{1,3}\]|\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4})[.)]|\d{1,3}(?:\.\d{1,2})*|[•■▪◦●])"
+)
+_ACCENTS = {"´": "\u0301", "`": "\u0300", "¨": "\u0308", "ˇ": "\u030c", "˜": "\u0303", "¸": "\u0327"}
 _GUTTER = 1.2  # a gap of this many ems lies between columns or cells, not between words
 
 
@@ -33,7 +40,7 @@ class Font(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """Lengths are in points; `baseline` grows down the page. A `uniform` line is all in its `font`."""
+    """Lengths are in points from the top left corner. A `uniform` line is all in its `font`."""
 
     text: str
     page: int
@@ -42,9 +49,10 @@ class Line:
     baseline: float
     font: Font
     uniform: bool
+    page_label: str | None = None
 
 
-def read_lines(textpage: Any, page: int) -> list[Line]:
+def read_lines(textpage: Any, page: int, bounds: tuple[float, ...], label: str | None) -> list[Line]:
     """The lines in the order in which the file draws them, less those at an angle to the rest."""
     characters = _Characters(textpage)
     spans = [match.span() for match in _PRINTED.finditer(characters.text)]
@@ -61,23 +69,59 @@ def read_lines(textpage: Any, page: int) -> list[Line]:
                 lines[-1] = _joined(lines[-1], line)
             elif line.text:
                 lines.append(line)
-    return lines
+    lines = _without_false_gutters(lines)
+    left, top = characters.corner(bounds)
+    return [
+        replace(ln, left=ln.left - left, right=ln.right - left, baseline=ln.baseline - top, page_label=label)
+        for ln in lines
+    ]
+
+
+def _without_false_gutters(lines: list[Line]) -> list[Line]:
+    """A wide space in justified text is no gutter: the line above or below runs across it."""
+    kept: list[Line] = []
+    for position, line in enumerate(lines):
+        if kept and abs(kept[-1].baseline - line.baseline) < 1 and line.left > kept[-1].right:
+            near = (
+                other
+                for other in lines[max(0, position - 3) : position + 3]
+                if other.font.size == line.font.size
+            )
+            across = (other for other in near if other.left < kept[-1].right and other.right > line.left)
+            if any(abs(other.baseline - line.baseline) < 1.4 * line.font.size for other in across):
+                kept[-1] = _joined(kept[-1], line)
+                continue
+        kept.append(line)
+    return kept
 
 
 def _continues(first: Line, second: Line) -> bool:
-    """PDFium breaks a line at a raised or lowered character."""
+    """PDFium breaks a line at a raised or lowered character, and a list's label stands apart from its item."""
     size = max(first.font.size, second.font.size)
+    is_label = LIST_LABEL.fullmatch(first.text) and second.text[:1].isalpha()
+    gap = second.left - first.right
     return (
-        abs(first.baseline - second.baseline) < 0.6 * size and -size < second.left - first.right < 0.9 * size
+        abs(first.baseline - second.baseline) < 0.6 * size and -size < gap < (4 if is_label else 0.9) * size
     )
 
 
 def _joined(first: Line, second: Line) -> Line:
-    main = max(first, second, key=lambda line: len(line.text))
-    space = " " if second.left - first.right > 0.15 * main.font.size else ""
-    return replace(
-        main, text=f"{first.text}{space}{second.text}".strip(), left=first.left, right=second.right
+    if len(first.text) == 1 and first.font.size > 1.8 * second.font.size and second.text[:1].isalpha():
+        # A drop cap, which may be a word of its own: "A new", but "In".
+        rest = second.text.split()[0]
+        space = " " if first.text in "AI" and zipf(rest) > zipf(first.text + rest) else ""
+        return replace(second, text=first.text + space + second.text, left=first.left)
+    main = max(
+        first,
+        second,
+        key=lambda line: (line.font.size > 1.2 * min(first.font.size, second.font.size), len(line.text)),
     )
+    space = " " if second.left - first.right > 0.15 * main.font.size else ""
+    texts = [
+        raised(ln.text) if ln.baseline < main.baseline - 0.2 * main.font.size else ln.text
+        for ln in (first, second)
+    ]
+    return replace(main, text=space.join(texts).strip(), left=first.left, right=second.right)
 
 
 class _Characters:
@@ -99,6 +143,10 @@ class _Characters:
 
     def _upright(self, x: float, y: float) -> tuple[float, float]:
         return ((x, -y), (y, x), (-x, y), (-y, -x))[self.turn]
+
+    def corner(self, bounds: tuple[float, ...]) -> tuple[float, float]:
+        xs, ys = zip(self._upright(*bounds[:2]), self._upright(*bounds[2:]), strict=True)
+        return min(xs), min(ys)
 
     def _origin(self, index: int) -> tuple[float, float]:
         x, y = self._numbers[:2]
@@ -145,6 +193,42 @@ class _Characters:
         font = max(fonts, key=fonts.count)
         left, baseline = self._origin(start)[0], self._origin(samples[fonts.index(font)])[1]
         right = max((edge for _, edge in self._runs(start, end)), default=left)
-        text = re.sub(f"[{_HYPHEN_MARKS}\xad]$", "-", self.text[start:end])
+        text = re.sub(
+            f"[{_HYPHEN_MARKS}\xad]$", "-", self._with_superscripts(start, end, baseline - 0.2 * font.size)
+        )
+        if (
+            start + 2 < end
+            and self.text[start + 1] == " "
+            and self.text[start].islower()
+            and self._font(start).name != font.name
+        ):
+            text = f"•{text[1:]}" if text[2].isupper() else text  # a bullet from a font of symbols
+        text = re.sub(r" ?([´`¨ˇ˜¸]) ?(?=[^\W\d_])(.)| ?[´¨ˇ˜¸]", _accented, text)
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         return Line(clean(text), page, left, right, baseline, font, len({f.name for f in fonts}) == 1)
+
+    def _with_superscripts(self, start: int, end: int, above: float) -> str:
+        def replacement(number: re.Match[str]) -> str:
+            pieces, last = [], math.inf
+            for index in range(start + number.start(), start + number.end()):
+                character, (x, baseline) = self.text[index], self._origin(index)
+                if baseline < above:
+                    # Some journals part two citations by a space so thin that PDFium leaves it out.
+                    is_apart = character.isdigit() and x - last > 0.66 * self._font(index).size
+                    last = x if character.isdigit() else math.inf
+                    character = " " * is_apart + raised(character)
+                pieces.append(character)
+            return "".join(pieces)
+
+        return _NUMBERS.sub(replacement, self.text[start:end])
+
+
+def _accented(match: re.Match[str]) -> str:
+    """TeX draws an accent apart from its letter. One that has strayed from it is dropped."""
+    if match[1] is None:
+        return ""
+    return (
+        match[0]
+        if match[1] == "`"
+        else " " * (" " in match[0]) + match[2] + _ACCENTS[match[1]] * (" " not in match[0])
+    )

@@ -10,11 +10,15 @@ from citance.core.errors import FileError
 from citance.core.records import Document
 from citance.formats.files import check_size, opened
 from citance.formats.limits import MAX_PAGES, MAX_PDF_BYTES
-from citance.formats.pdf.blocks import Block, gather, in_reading_order, line_spacing, main_font
+from citance.formats.pdf.blocks import gather, in_reading_order, line_spacing, main_font
 from citance.formats.pdf.flow import paragraphs
+from citance.formats.pdf.front import describe, title_block
 from citance.formats.pdf.furniture import without_furniture
-from citance.formats.pdf.lines import Font, Line, read_lines
-from citance.formats.prose import find_doi, segments
+from citance.formats.pdf.headings import under_headings
+from citance.formats.pdf.hyphens import Hyphens
+from citance.formats.pdf.lines import Line, read_lines
+from citance.formats.pdf.reference_list import read_references
+from citance.formats.prose import compose, heads_references
 from citance.text.cleaning import clean
 
 _PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe
@@ -32,14 +36,13 @@ def read_pdf(path: Path) -> Document:
     body = main_font(lines)
     spacing = line_spacing(pages, body)
     blocks = [block for page in pages for block in in_reading_order(gather(page, spacing, body))]
-    title_block = _title_block(blocks, body)
-    front = " ".join(line.text for line in printed[0])
-    found = segments(paragraphs([block for block in blocks if block is not title_block], body))
-    return Document(
-        title=_title(metadata.get("Title", ""), front, title_block),
-        segments=found,
-        doi=find_doi(metadata.get("Subject", "")) or _own_doi(printed),
+    title, hyphens = title_block(blocks, body), Hyphens(line.text for line in lines)
+    placed = list(under_headings([block for block in blocks if block is not title], body))
+    listed = [line for block, section in placed if heads_references(section or "") for line in block.lines]
+    text = paragraphs(
+        [(block, section) for block, section in placed if not heads_references(section or "")], body, hyphens
     )
+    return compose(describe(printed, metadata, title, hyphens), text, read_references(listed, hyphens))
 
 
 def _load(path: Path) -> tuple[list[list[Line]], dict[str, str]]:
@@ -67,9 +70,16 @@ def _load(path: Path) -> tuple[list[list[Line]], dict[str, str]]:
 def _page(pdf: pypdfium2.PdfDocument, index: int) -> list[Line]:
     page = pdf[index]
     try:
-        return read_lines(page.get_textpage(), index + 1)
+        return read_lines(page.get_textpage(), index + 1, page.get_bbox(), _label(pdf, index))
     finally:
         page.close()
+
+
+def _label(pdf: pypdfium2.PdfDocument, index: int) -> str | None:
+    try:
+        return clean(pdf.get_page_label(index)) or None
+    except UnicodeError:
+        return None
 
 
 def _metadata(pdf: pypdfium2.PdfDocument) -> dict[str, str]:
@@ -77,34 +87,3 @@ def _metadata(pdf: pypdfium2.PdfDocument) -> dict[str, str]:
         return {key: clean(value) for key, value in pdf.get_metadata_dict().items()}
     except UnicodeError:
         return {}
-
-
-def _title_block(blocks: list[Block], body: Font) -> Block | None:
-    """The largest type on the first page. A single word there is a journal's name or a logo."""
-    first_page = [b for b in blocks if b.lines[0].page == blocks[0].lines[0].page]
-    candidates = [
-        b for b in first_page if " " in b.text and len(b.text) < 400 and b.font.size > body.size + 1
-    ]
-    wordy = [block for block in candidates if len(block.text.split()) > 3]
-    return max(wordy or candidates, key=lambda block: block.font.size, default=None)
-
-
-def _title(declared: str, front: str, block: Block | None) -> str:
-    """The file's own title field is often a file name, so it counts only if the first page shows it."""
-    letters = re.sub(r"[\W_]+", "", declared.lower())
-    if (
-        len(letters) > 15
-        and not re.search(r"\d\.\.\d", declared)
-        and letters in re.sub(r"[\W_]+", "", front.lower())
-    ):
-        return declared
-    return block.text if block else ""
-
-
-def _own_doi(pages: list[list[Line]]) -> str | None:
-    """The DOI that most of the first pages print, which on a tie is the first."""
-    found = [
-        doi for lines in pages[:3] for doi in dict.fromkeys(find_doi(line.text) for line in lines) if doi
-    ]
-    first_page = {find_doi(line.text) for line in pages[0]}
-    return max((doi for doi in found if doi in first_page), key=found.count, default=None)

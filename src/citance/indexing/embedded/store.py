@@ -6,11 +6,12 @@ import threading
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from citance.core.errors import LibraryError
-from citance.core.records import Document, Origin, Paper, Sentence
+from citance.core.records import Box, Citation, Document, Origin, Paper, Reference, Sentence
 from citance.indexing.embedded import cues
 from citance.text.cues import Cooccurrence, cue_texts
 
@@ -23,17 +24,29 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE changes (revision INTEGER PRIMARY KEY AUTOINCREMENT, paper TEXT NOT NULL);
 CREATE TABLE papers (
     key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, title TEXT NOT NULL, sentence_count INTEGER NOT NULL,
-    authors TEXT NOT NULL, year INTEGER, doi TEXT, path TEXT NOT NULL, record TEXT NOT NULL, digest TEXT NOT NULL
+    authors TEXT NOT NULL, year INTEGER, doi TEXT, path TEXT NOT NULL, record TEXT NOT NULL, digest TEXT NOT NULL,
+    pmid TEXT, arxiv TEXT
 );
 CREATE INDEX papers_by_digest ON papers (digest);
 CREATE INDEX papers_by_path ON papers (path, record);
 CREATE TABLE sentences (
     paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE, n INTEGER NOT NULL, position INTEGER NOT NULL,
-    text TEXT NOT NULL, section TEXT, page INTEGER, PRIMARY KEY (paper, n)
+    text TEXT NOT NULL, section TEXT, page INTEGER, page_label TEXT, boxes TEXT, PRIMARY KEY (paper, n)
+) WITHOUT ROWID;
+CREATE TABLE reference_entries (
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE, position INTEGER NOT NULL, fields TEXT NOT NULL,
+    PRIMARY KEY (paper, position)
+) WITHOUT ROWID;
+CREATE TABLE citations (
+    paper INTEGER NOT NULL REFERENCES papers ON DELETE CASCADE, position INTEGER NOT NULL, n INTEGER NOT NULL,
+    marker_start INTEGER NOT NULL, marker_end INTEGER NOT NULL, reference INTEGER, called TEXT NOT NULL,
+    PRIMARY KEY (paper, position)
 ) WITHOUT ROWID
 """
-_PAPERS = "SELECT id, title, sentence_count, authors, year, doi, path, record, digest FROM papers"
-_SENTENCES = "SELECT id, n, text, section, page FROM papers JOIN sentences ON paper = key"
+_PAPERS = (
+    "SELECT id, title, sentence_count, authors, year, doi, path, record, digest, pmid, arxiv FROM papers"
+)
+_SENTENCES = "SELECT id, n, text, section, page, page_label, boxes FROM papers JOIN sentences ON paper = key"
 _LISTED = "IN (SELECT value FROM json_each(?))"
 
 
@@ -121,12 +134,26 @@ class Store:
         with self.transaction() as connection:
             key = _retire(connection, paper)
             connection.execute(
-                "INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (key, *described, origin.path, origin.record, origin.digest),
+                "INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (key, *described, origin.path, origin.record, origin.digest, document.pmid, document.arxiv),
             )
             connection.executemany(
-                "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?)",
-                [(key, s.n, position, s.text, s.section, s.page) for position, s in enumerate(segments)],
+                "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (key, s.n, i, s.text, s.section, s.page, s.page_label, _packed(s.boxes))
+                    for i, s in enumerate(segments)
+                ],
+            )
+            connection.executemany(
+                "INSERT INTO reference_entries VALUES (?, ?, ?)",
+                [(key, i, json.dumps(asdict(reference))) for i, reference in enumerate(document.references)],
+            )
+            connection.executemany(
+                "INSERT INTO citations VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (key, i, c.n, c.start, c.end, c.reference, c.called)
+                    for i, c in enumerate(document.citations)
+                ],
             )
             cues.attach(connection, key, cue_texts(document))
 
@@ -158,12 +185,25 @@ class Store:
         return dict(self.select(f"SELECT key, id FROM papers WHERE key {_LISTED}", json.dumps(list(keys))))
 
     def sentences(self, paper: str) -> list[Sentence]:
-        return [Sentence(*row) for row in self.select(f"{_SENTENCES} WHERE id = ? ORDER BY position", paper)]
+        return [_sentence(row) for row in self.select(f"{_SENTENCES} WHERE id = ? ORDER BY position", paper)]
 
     def get_sentences(self, addresses: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Sentence]:
         sql = f"{_SENTENCES} WHERE id = ? AND n = ?"
         with self.connection() as connection:
-            return {at: Sentence(*row) for at in addresses for row in connection.execute(sql, at)}
+            return {at: _sentence(row) for at in addresses for row in connection.execute(sql, at)}
+
+    def references(self) -> Iterator[tuple[str, int, Reference]]:
+        sql = "SELECT id, position, fields FROM papers JOIN reference_entries ON paper = key ORDER BY id, position"
+        with self.connection() as connection:
+            for paper, position, stored in connection.execute(sql):
+                fields = json.loads(stored)
+                yield paper, position, Reference(**fields | {"authors": tuple(fields["authors"])})
+
+    def citations(self, paper: str) -> list[Citation]:
+        sql = (
+            "SELECT n, marker_start, marker_end, reference, called FROM papers JOIN citations ON paper = key"
+        )
+        return [Citation(*row) for row in self.select(f"{sql} WHERE id = ? ORDER BY position", paper)]
 
     def add_cues(self, texts: Sequence[str], titles: bool = False) -> int:
         with self.transaction() as connection:
@@ -190,5 +230,20 @@ def _retire(connection: sqlite3.Connection, paper: str) -> int:
 
 
 def _paper(row: Sequence[Any]) -> Paper:
-    paper, title, sentence_count, authors, year, doi, *origin = row
-    return Paper(paper, title, sentence_count, tuple(json.loads(authors)), year, doi, Origin(*origin))
+    paper, title, sentence_count, authors, year, doi, *origin, pmid, arxiv = row
+    return Paper(
+        paper, title, sentence_count, tuple(json.loads(authors)), year, doi, Origin(*origin), pmid, arxiv
+    )
+
+
+def _packed(boxes: Sequence[Box]) -> str | None:
+    return (
+        json.dumps([(box.page, box.left, box.top, box.right, box.bottom) for box in boxes]) if boxes else None
+    )
+
+
+def _sentence(row: Sequence[Any]) -> Sentence:
+    paper, n, text, section, page, label, boxes = row
+    return Sentence(
+        paper, n, text, section, page, label, tuple(Box(*box) for box in json.loads(boxes)) if boxes else ()
+    )
