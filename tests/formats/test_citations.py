@@ -187,7 +187,8 @@ def zotero(title, shown):
     begin, separate, end = (
         f'<w:r><w:fldChar w:fldCharType="{step}"/></w:r>' for step in ("begin", "separate", "end")
     )
-    return f"{begin}<w:r><w:instrText>ADDIN ZOTERO_ITEM CSL_CITATION {json.dumps(item)}</w:instrText></w:r>{separate}{run(shown)}{end}"
+    instruction = f"<w:r><w:instrText>ADDIN ZOTERO_ITEM CSL_CITATION {json.dumps(item)}</w:instrText></w:r>"
+    return f"{begin}{instruction}{separate}{run(shown)}{end}"
 
 
 def test_docx_with_zotero_fields_in_the_text_and_in_a_footnote(write):

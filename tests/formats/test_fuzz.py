@@ -13,7 +13,8 @@ from citance.formats.trec import read_qrels
 from citance.workflows.check import claim_made
 
 SEEDS = {
-    "a.md": "---\ntitle: T\n---\n# H\n\nNaps *help* [1-2] (Lee et al., 2019a) [@k].² Tea.\n\n# References\n\n1. Lee A. On it. 2019.",
+    "a.md": "---\ntitle: T\n---\n# H\n\nNaps *help* [1-2] (Lee et al., 2019a) [@k].² Tea."
+    "\n\n# References\n\n1. Lee A. On it. 2019.",
     "a.tex": r"\documentclass{a}\def\x{y}\title{T}\begin{document}\section{S}Naps $x^2$ \x \citep[a]{k}\footnote{N.}."
     r"\begin{figure}\caption{C}\end{figure}\bibitem[Lee(2019)]{k} Lee. \newblock On it. \newblock 2019\end{document}",
     "a.xml": '<article><body><sec><title>S</title><p>Naps help<sup><xref ref-type="bibr" rid="r">1</xref></sup>.</p></sec>'

@@ -55,7 +55,8 @@ def test_cited_counts_a_work_once_whichever_was_added_first(library, sample, dra
 EXPORTS = {
     "x.bib": "@article{k,\n title={Naps},\n author={Lee, Ada},\n year={2019},\n doi={10.1000/n},\n"
     " file={Snapshot:files/1/a.html:text/html;Full Text PDF:files/1/a b.pdf:application/pdf}}\n@book{j, title={No file}}",
-    "x.ris": "TY  - JOUR\r\nTI  - Naps\r\nAU  - Lee, Ada\r\nPY  - 2019\r\nDO  - 10.1000/n\r\nL1  - files/1/a b.pdf\r\nER  - \r\n",
+    "x.ris": "TY  - JOUR\r\nTI  - Naps\r\nAU  - Lee, Ada\r\nPY  - 2019\r\n"
+    "DO  - 10.1000/n\r\nL1  - files/1/a b.pdf\r\nER  - \r\n",
     "x.json": json.dumps(
         [
             {

@@ -48,4 +48,8 @@ def _title(block: Block) -> str:
         return field[1]
     if COMMON_HEADING.fullmatch(block.text) or NUMBERED_HEADING.fullmatch(block.text):
         return ""
-    return block.text if block.level or (len(block.text) < 250 and not block.text.endswith(".")) else ""
+    return (
+        block.text
+        if block.level or (len(block.text) < 250 and not re.search(r"\.[\W\d¹²³⁰-⁹]*$", block.text))
+        else ""
+    )

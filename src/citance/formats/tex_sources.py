@@ -45,13 +45,20 @@ class Project:
 
         def expand(name: str, parents: tuple[str, ...]) -> str:
             nonlocal included, size
-            text = "" if name in parents else self.read(f"{name}.tex") or self.read(name) or ""
+            text = (
+                ""
+                if name.removesuffix(".tex") in parents
+                else self.read(f"{name}.tex") or self.read(name) or ""
+            )
             included, size = included + 1, size + len(text)
             if included > _MAX_INCLUDES or size > MAX_TEXT_BYTES or len(parents) > 20:
                 raise FileError(
                     self.path, "its \\input commands multiply without end", "Check them for a loop"
                 )
-            return _INCLUDE.sub(lambda m: expand((m[1] or m[2]).strip(), (*parents, name)), uncommented(text))
+            return _INCLUDE.sub(
+                lambda m: expand((m[1] or m[2]).strip(), (*parents, name.removesuffix(".tex"))),
+                uncommented(text),
+            )
 
         return expand(self.main, ())
 

@@ -7,8 +7,6 @@ from typing import Any
 
 from citance.text.cleaning import clean
 
-_TOO_DEEP = re.compile(r"(?:[{\[$][^{}]{0,40}){40}")
-
 
 @cache
 def _converter() -> Any:
@@ -18,15 +16,29 @@ def _converter() -> Any:
     return LatexNodes2Text()
 
 
+def _parse(source: str) -> Any:
+    """pylatexenc can backtrack without end on brackets that never close, so it gets a budget of steps."""
+    from pylatexenc.latexwalker import LatexWalker
+
+    walker, steps = LatexWalker(source), iter(range(100 + 5 * len(source)))
+    get_token = walker.get_token
+
+    def counted(*arguments: object, **options: object) -> Any:
+        if next(steps, None) is None:
+            raise TimeoutError
+        return get_token(*arguments, **options)
+
+    walker.get_token = counted
+    return walker.get_latex_nodes()[0]
+
+
 def tex_to_text(source: str) -> str:
     if not re.search(r"[\\{$~`'-]", source):
         return clean(source)
     try:
-        if not _TOO_DEEP.search(source):
-            return clean(_converter().latex_to_text(re.sub(r"(?<!\\)%", r"\\%", source)))
-    except Exception:  # pylatexenc has no one error for a macro that lacks its arguments
-        pass
-    return clean(re.sub(r"\\[A-Za-z]+|[{}$]", "", source).replace("~", " "))
+        return clean(_converter().nodelist_to_text(_parse(re.sub(r"(?<!\\)%", r"\\%", source))))
+    except Exception:  # pylatexenc has no one error for a macro that lacks its arguments, or for deep nesting
+        return clean(re.sub(r"\\[A-Za-z]+|[{}$]", "", source).replace("~", " "))
 
 
 def argument(source: str, start: int) -> tuple[str, int]:

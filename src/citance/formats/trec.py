@@ -60,7 +60,7 @@ def read_qrels(path: Path) -> Qrels:
     layout = "Give each line of qrels as: query 0 document grade"
     qrels: Qrels = {}
     for position, (line, cells) in enumerate(_lines(path, layout)):
-        is_graded = cells[-1].removeprefix("-").isdecimal()
+        is_graded = cells[-1].removeprefix("-").isdecimal() and len(cells[-1]) < 10
         if len(cells) in (3, 4) and is_graded:
             qrels.setdefault(as_id(cells[0]), {})[cells[-2]] = int(cells[-1])
         elif position or is_graded or len(cells) not in (3, 4):

@@ -68,7 +68,7 @@ def find_citations(
 
 
 def _style(marker: Marker) -> str:
-    numbers = marker.text[marker.text.rfind("al") + 1 :] if marker.narrative else marker.text
+    numbers = marker.text.rpartition(" al")[2].lstrip(".") if marker.narrative else marker.text
     if YEAR.search(marker.text) or not cited_numbers(numbers):
         return "names"
     return "brackets" if "[" in numbers else "parentheses" if "(" in numbers else "raised"

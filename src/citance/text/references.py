@@ -17,6 +17,9 @@ _PMID = re.compile(
 _ARXIV = re.compile(
     r"(?:arxiv(?: preprint)?[:. ]*|abs/|arxiv\.org/pdf/)(\d{4}\.\d{4,5}|[a-z-]+/\d{7})", re.IGNORECASE
 )
+_SURNAMES_FIRST = re.compile(
+    r"(?:[^,.:]{2,40} [A-Z]{1,3}, ){0,40}(?:[\w'’-]{2,40} [A-Z]{1,3}|et al)[.:] (?![A-Z]\w+[,.])"
+)
 _PARTS = re.compile(r"(?<=[\w)][.?!])(?<!\b[A-Z]\.)(?<!\bvs\.) |[“”\"]|\(?(?:1[89]|20)\d\d[a-z]?[).]+ ")
 
 
@@ -60,7 +63,8 @@ def completed(reference: Reference) -> Reference:
 
 def _title(text: str) -> str:
     """The first part after the authors that reads as words."""
-    for part in _PARTS.split(text[:2000])[1:]:
+    authors = _SURNAMES_FIRST.match(text[:2000])
+    for part in _PARTS.split(text[authors.end() if authors else 0 : 2000])[not authors :]:
         if len(part.split()) >= 2 and not YEAR.match(part) and not re.search(r"\b[A-Z]\.,|, [A-Z]\.", part):
             return part.strip(" .,")
     return ""
