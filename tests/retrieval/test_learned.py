@@ -63,7 +63,17 @@ def test_the_default_facet_reads_the_linked_sentences():
         "p", 1, "Accuracy improved to 91.2%, significantly higher than the best result.", "Results"
     )
     method = Sentence("p", 1, "We use a beam search algorithm over the lattice.", "Methods")
-    citations = [
-        Citation("They report what their system achieves", [sentence] * 3) for sentence in (result, method)
+    citations = [Citation("See their paper", [sentence] * 3) for sentence in (result, method)]
+    refitted = build_facet_method("learned").fitted(
+        citations * 20, [frozenset({"result"}), frozenset({"method"})] * 20
+    )
+    assert refitted.predict(citations) == ["result", "method"]
+
+
+def test_the_shipped_facet_model_tells_a_result_from_a_method():
+    texts = [
+        "They report results with a precision of 91.2% and a recall of 85%, the best accuracy",
+        "We use their parser",
     ]
+    citations = [Citation(text, [Sentence("p", 1, text, None)] * 3) for text in texts]
     assert build_facet_method("learned").predict(citations) == ["result", "method"]

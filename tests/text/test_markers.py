@@ -46,6 +46,11 @@ TWO_CLAIMS = "Naps improve the recall of word pairs in adults [1], but coffee im
             "Naps and tea help students.",
         ),
         ("Tea is old. Naps help memory.[2] Coffee does not.", "[2]", "Naps help memory."),
+        (
+            "We used the list of sleep stages made by Lee (2019), as well as the tests that were first made by Wu (2020).",
+            "Lee (2019)",
+            "We used the list of sleep stages made by",
+        ),
         ("Lee et al. (2019) found that naps help.", "Lee et al., 2019", "found that naps help."),
     ],
 )

@@ -1,13 +1,25 @@
 """`citance train`: fitting a model of one's own. Each command prints the method that uses it."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import typer
 
 from citance import experiments
-from citance.cli.options import LibraryOption, MethodOption, QrelsOption, TopicsOption, examples
+from citance.cli.options import (
+    Format,
+    FormatOption,
+    LibraryOption,
+    MethodOption,
+    QrelsOption,
+    TopicsOption,
+    examples,
+)
+from citance.cli.output import emit
 from citance.cli.terminal import say
+from citance.core.records import Row
+from citance.core.results import Results
 
 app = typer.Typer(name="train", help="Fit a model on your own labels or papers.", no_args_is_help=True)
 
@@ -16,9 +28,17 @@ OutputOption = Annotated[
 ]
 
 
-def _announce(flag: str, method: str) -> None:
-    say(f"Fitted. To use it, give {flag} this:")
-    print(method)
+@dataclass(frozen=True, slots=True)
+class Trained(Row):
+    KEYS: ClassVar[tuple[str, ...]] = ("option", "value")
+
+    option: str
+    value: str
+
+
+def _announce(style: Format, option: str, value: str) -> None:
+    say(f"Fitted. To use it, give {option} this:")
+    emit(Results(Trained, [Trained(option, value)]), style, lambda rows: print(value))
 
 
 @app.command(
@@ -40,21 +60,23 @@ def link(
         Path | None, typer.Option(metavar="FILE", help="Also write ltr's training queries.")
     ] = None,
     library: LibraryOption = None,
+    style: FormatOption = Format.TABLE,
 ) -> None:
     """Fit learned, linear or ltr on citances whose cited sentences are known."""
     trained = experiments.train_link(
         output, data or (), method=method, topics=topics, qrels=qrels, library=library, letor=letor
     )
-    _announce("--method", trained)
+    _announce(style, "--method", trained)
 
 
 @app.command(epilog=examples("train facets Training-Set-2017 -o facets.json"))
 def facets(
     output: OutputOption,
     data: Annotated[list[Path], typer.Argument(metavar="DATA", help="Folders in CL-SciSumm's layout.")],
+    style: FormatOption = Format.TABLE,
 ) -> None:
     """Refit the default facet method."""
-    _announce("--facets", experiments.train_facets(output, data))
+    _announce(style, "--facets", experiments.train_facets(output, data))
 
 
 @app.command(epilog=examples("train corpus anthology/ --method 'lda(topics=50)' -o topics.npz"))
@@ -62,9 +84,10 @@ def corpus(
     output: OutputOption,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files and folders of papers.")],
     method: MethodOption,
+    style: FormatOption = Format.TABLE,
 ) -> None:
     """Fit lda, wmd or scl on a corpus other than the library."""
-    _announce("--method", experiments.train_corpus(output, paths, method=method))
+    _announce(style, "--method", experiments.train_corpus(output, paths, method=method))
 
 
 @app.command(epilog=examples("train stance claims.csv -o stance.json"))
@@ -72,17 +95,19 @@ def stance(
     output: OutputOption,
     data: Annotated[Path, typer.Argument(metavar="DATA", help="Claims in the columns of IBM's data set.")],
     library: LibraryOption = None,
+    style: FormatOption = Format.TABLE,
 ) -> None:
     """Refit every stance method on the rows whose split is train."""
     experiments.train_stance(output, data, library=library)
-    _announce("--model", str(output))
+    _announce(style, "--model", str(output))
 
 
 @app.command(epilog=examples("train evidence scifact/ my-claims/ -o evidence.json"))
 def evidence(
     output: OutputOption,
     data: Annotated[list[Path], typer.Argument(metavar="DATA", help="Folders in SciFact's format.")],
+    style: FormatOption = Format.TABLE,
 ) -> None:
     """Refit the verdict heads on each folder's claims_train.jsonl."""
     experiments.train_evidence(output, data)
-    _announce("--model", str(output))
+    _announce(style, "--model", str(output))

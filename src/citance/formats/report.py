@@ -7,6 +7,7 @@ from pathlib import Path
 
 from citance.core.results import Check
 from citance.formats.files import writing
+from citance.text.markers import strip_markers
 
 VERDICT_WORDS = {"contradicts": "Doubtful", "unclear": "Unclear", "supports": "Supported"}
 
@@ -82,11 +83,13 @@ def _page(rows: Sequence[Check], title: str) -> Iterator[str]:
 
 def _citation(row: Check) -> str:
     where = f"page {row.page}" if row.page else f"sentence {row.n}"
+    is_whole = len(row.clause) >= len(strip_markers(row.sentence)) - 2
+    clause = "" if is_whole else f": “{escape(row.clause)}”"
     quotes = "".join(f"<p>{escape(s.text)} <small>{escape(s.place)}</small></p>" for s in row.sentences)
     return (
         f'<article class="{row.verdict}"><header><b>{VERDICT_WORDS[row.verdict]}</b> '
         f"<small>confidence {row.confidence:.2f} · {row.facet}</small></header><div class=pair>"
         f"<div><p><small>The manuscript, {where}</small></p><p>{escape(row.sentence)}</p>"
-        f"<p><small>Checked for {escape(row.marker)}: “{escape(row.clause)}”</small></p></div>"
+        f"<p><small>Checked for {escape(row.marker)}{clause}</small></p></div>"
         f"<div><p><small>{escape(row.title or '')}</small></p>{quotes}</div></div></article>"
     )

@@ -46,8 +46,8 @@ class TableRow:
 
 
 def read_table(path: Path, columns: Columns) -> list[TableRow]:
-    text = read_text(path)
-    is_json = re.match(r'\s*(?:\[\s*)?\{\s*"', text)
+    text = re.sub(r"(?m)^```\w*$", "", read_text(path))  # as when it was pasted from a chat or a README
+    is_json = re.match(r'(?:\s*(?:#|//).*\n){0,9}\s*(?:\[\s*)?\{\s*"', text)
     rows = list(_json_rows(path, text, columns) if is_json else _delimited_rows(path, text, columns))
     if not rows:
         raise FileError(path, "it has no rows", columns.remedy())

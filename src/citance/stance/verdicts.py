@@ -6,7 +6,7 @@ weights without them for any other model.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,7 @@ from citance.formats.models import State
 from citance.resources import neural
 from citance.resources.hub import NLI
 from citance.resources.lexicons import is_english, rarity
+from citance.text.abbreviations import spelled_out
 from citance.text.analyser import content_words, numbers, stem, terms
 from citance.text.markers import Marker, find_markers, strip_markers
 from citance.text.overlap import excerpt
@@ -50,11 +51,16 @@ class Case:
     claim: Claim
     sentences: tuple[Sentence, ...]
     relevance: tuple[float, ...]
+    abbreviations: Mapping[str, str]
+
+    def premise(self, count: int) -> str:
+        return premise(self.sentences[:count], self.claim.text, self.abbreviations)
 
 
-def premise(sentences: Sequence[Sentence], claim: str) -> str:
+def premise(sentences: Sequence[Sentence], claim: str, abbreviations: Mapping[str, str]) -> str:
     """The sentences in the paper's order. If they are too long, each is cut around the claim's words."""
-    texts = [strip_markers(sentence.text) for sentence in sorted(sentences, key=lambda sentence: sentence.n)]
+    ordered = sorted(sentences, key=lambda sentence: sentence.n)
+    texts = [spelled_out(strip_markers(sentence.text), abbreviations) for sentence in ordered]
     if sum(map(len, texts)) > _PREMISE_CHARS:
         texts = [excerpt(text, claim, _PREMISE_CHARS // len(texts)) for text in texts]
     return " ".join(texts)
@@ -62,7 +68,7 @@ def premise(sentences: Sequence[Sentence], claim: str) -> str:
 
 def _surface_features(case: Case) -> list[float]:
     weights = {stem(word): rarity(word) for word in content_words(case.claim.text)}
-    best, three, five = (premise(case.sentences[:count], case.claim.text) for count in (1, 3, 5))
+    best, three, five = (case.premise(count) for count in (1, 3, 5))
     covered = [sum(weights.get(term, 0) for term in set(terms(text))) for text in (best, three, five)]
     figures = set(numbers(case.claim.text))
     return [
@@ -93,11 +99,7 @@ def _citing_features(claim: Claim) -> list[float]:
 
 def features(cases: Sequence[Case]) -> tuple[Floats, Floats]:
     """Those that any NLI model gives, and its vectors. The premises are the best sentence and the best three."""
-    pairs = [
-        (premise(case.sentences[:count], case.claim.text), case.claim.text)
-        for case in cases
-        for count in (3, 1)
-    ]
+    pairs = [(case.premise(count), case.claim.text) for case in cases for count in (3, 1)]
     probabilities, vectors = neural.infer_with_vectors(pairs)
     logits = np.log(probabilities + 1e-9)
     inferred = np.hstack([2 * probabilities, (logits - logits.mean(axis=1, keepdims=True)) / 2])

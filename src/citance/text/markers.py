@@ -43,6 +43,7 @@ _MARKER = re.compile(
     )
 )
 _CLAUSE_END = re.compile(r"\s?(?:[,;:.]|(?:but|while|whereas|although)\b)")
+_PREPOSITION = re.compile(r"(?<=\w )(?:by|of|in|from|with|to) $")
 _DEPENDENT = re.compile(r"\W*(?:which|who|that|thereby|thus|similar|such|including|[a-z]+ing to)\b")
 _CONNECTIVE = re.compile(r"^\W*(?:(?:and|but|or|while|whereas|although)\s)?")
 _SHORTEST_CLAUSE = 7
@@ -139,9 +140,10 @@ def covered_clause(text: str, marker: Marker) -> str:
         return len(clause(start, end).split()) >= _SHORTEST_CLAUSE
 
     ends = [m.start for m in others if marker.end <= m.start < last]
-    if not marker.narrative and _CLAUSE_END.match(text, marker.end):
+    is_subject = marker.narrative and not _PREPOSITION.search(text[max(0, marker.start - 12) : marker.start])
+    if not is_subject and _CLAUSE_END.match(text, marker.end):
         ends.insert(0, marker.end)
-    if marker.narrative:
+    if is_subject:
         first = marker.start if is_statement(marker.start, last) else first
     end = next((e for e in ends if is_statement(first, e)), last)
     earlier = [m.end for m in reversed(others) if first < m.end <= marker.start and not m.narrative]

@@ -1,7 +1,7 @@
 """Evidence for a claim: retrieve papers, re-rank their sentences, judge the best."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from citance.retrieval.counts import analysed, paper_pool
 from citance.retrieval.search import first_stage
 from citance.retrieval.works import distinct_works
 from citance.stance.verdicts import VERDICTS, Case, Claim, judge, premise
+from citance.text.abbreviations import abbreviations_for, spelled_out
 from citance.text.cleaning import clean
 from citance.text.markers import Marker, covered_clause, locate, strip_markers
 from citance.workflows.batch import Failures, check_text
@@ -55,27 +56,33 @@ class Candidate:
     claim: Claim
     paper: Paper
     sentences: Sequence[Sentence]
+    abbreviations: Mapping[str, str]
 
     @classmethod
     def shortlisted(
         cls, claim: Claim, paper: Paper, sentences: Sequence[Sentence], scorer: Scorer
     ) -> "Candidate":
+        # A paper says "GDT" throughout where the claim says "goal-directed therapy", and no model knows that.
+        abbreviations = abbreviations_for(claim.text, (sentence.text for sentence in sentences))
         if len(sentences) > SHORTLIST:
-            scores = scorer.score([Probe(claim.text)], paper_pool(paper, sentences))[0]
+            readable = [replace(s, text=spelled_out(s.text, abbreviations)) for s in sentences]
+            scores = scorer.score([Probe(claim.text)], paper_pool(paper, readable))[0]
             sentences = [sentences[position] for position in sorted(best_first(scores)[:SHORTLIST])]
-        return cls(claim, paper, sentences)
+        return cls(claim, paper, sentences, abbreviations)
 
 
 def rerank(candidates: Sequence[Candidate]) -> list[Case]:
     pairs = [
-        (c.claim.text, premise([sentence], c.claim.text)) for c in candidates for sentence in c.sentences
+        (c.claim.text, premise([sentence], c.claim.text, c.abbreviations))
+        for c in candidates
+        for sentence in c.sentences
     ]
     relevance = np.split(neural.relevance(pairs), np.cumsum([len(c.sentences) for c in candidates]))
     cases = []
     for candidate, scores in zip(candidates, relevance, strict=False):
         order = best_first(scores)
         sentences = tuple(candidate.sentences[position] for position in order)
-        cases.append(Case(candidate.claim, sentences, tuple(scores[order])))
+        cases.append(Case(candidate.claim, sentences, tuple(scores[order]), candidate.abbreviations))
     return cases
 
 
