@@ -28,7 +28,7 @@ docs: .venv/installed
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Citance and its test tools into .venv; the first time takes a few minutes."
-	$(PIP) --editable ".[dev,pyserini]"
+	$(PIP) --editable ".[dev,elasticsearch,pyserini]"
 	@touch $@ .venv/installed
 
 $(BIN)/python:

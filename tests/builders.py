@@ -1,6 +1,7 @@
 """Small inputs that several test files make."""
 
 import io
+import json
 import random
 import zipfile
 
@@ -51,6 +52,16 @@ def labelled_papers():
         ]
         papers.append(LabelledPaper(paper.paper(name), paper.sentences(name), citances))
     return papers
+
+
+def random_collection(papers):
+    """JSON Lines of short papers over the words w0 to w59."""
+    rng, words = random.Random(0), [f"w{n}" for n in range(60)]
+    abstracts = (
+        [" ".join(rng.choices(words, k=rng.randint(2, 12))) for _ in range(rng.randint(1, 9))]
+        for _ in range(papers)
+    )
+    return "\n".join(json.dumps({"doc_id": n, "abstract": abstract}) for n, abstract in enumerate(abstracts))
 
 
 def zipped(files):

@@ -1,5 +1,7 @@
 import json
 import os
+import uuid
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from importlib import resources
 from importlib.util import find_spec
@@ -7,9 +9,11 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from local_cluster import local_cluster
 
-from citance import Library
+from citance import Library, NotFoundError
 from citance.cli.main import main
+from citance.indexing.engines import open_index
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -31,6 +35,32 @@ def data():
 @pytest.fixture(scope="session")
 def pyserini():
     _require(find_spec("pyserini"), "the pyserini extra is not installed")
+
+
+@pytest.fixture(scope="session")
+def server():
+    """The cluster at CITANCE_TEST_URL, or else an OpenSearch that is started for the tests."""
+    _require(find_spec("opensearchpy"), "the elasticsearch extra is not installed")
+    if url := os.environ.get("CITANCE_TEST_URL"):
+        yield url.rstrip("/")
+    else:
+        with local_cluster() as (node,):
+            yield node.url
+
+
+@pytest.fixture
+def new_url(server):
+    """Gives the URL of a library that does not exist yet, and that is deleted after the test."""
+    names = []
+
+    def new_url(through=server):
+        names.append(f"citance-test-{uuid.uuid4().hex[:12]}")
+        return f"{through}/{names[-1]}"
+
+    yield new_url
+    for name in names:
+        with suppress(NotFoundError), closing(open_index(f"{server}/{name}")) as index:
+            index.destroy()
 
 
 @pytest.fixture(autouse=True)

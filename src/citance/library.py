@@ -1,18 +1,22 @@
-"""The public facade. Each method mirrors a command."""
+"""The public facade. Each method mirrors a command.
+
+A method imports its own workflow, so that a search from the command line loads nothing else.
+"""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self, TypeAlias, TypedDict, Unpack
 
 from citance.core.errors import UsageError, unknown
-from citance.core.progress import track
-from citance.core.records import Pair, Paper, Query, Sentence, StanceQuery
+from citance.core.records import Pair, Paper, Query, Row, Sentence, StanceQuery
 from citance.core.results import (
     Addition,
     Check,
     CitedSentence,
+    Copied,
     CueAddition,
     CueCount,
     Evidence,
@@ -23,27 +27,12 @@ from citance.core.results import (
 )
 from citance.core.scoring import Scorer
 from citance.formats.files import PathLike
-from citance.formats.models import model_or_shipped
-from citance.formats.report import write_report
-from citance.indexing.engines import library_location, open_index
+from citance.indexing.engines import as_cluster, library_location, open_index
 from citance.indexing.protocol import Index
-from citance.retrieval.corpus import LibraryCorpus
-from citance.retrieval.expressions import parse_method
-from citance.retrieval.facets.registry import build_facet_method
-from citance.retrieval.parameters import check_range
-from citance.retrieval.registry import build_scorer
-from citance.stance.methods import check_stance_method
 from citance.text.cleaning import clean
-from citance.workflows.add import add_paths
 from citance.workflows.batch import Failures, check_count
-from citance.workflows.check import Checker, read_manuscript
-from citance.workflows.cited import cited_sentences
-from citance.workflows.cues import add_cue_files, count_cues
-from citance.workflows.evidence import EvidenceSearch
-from citance.workflows.link import Linker
 from citance.workflows.lookup import find_paper
 from citance.workflows.search import FIRST_STAGE, Search
-from citance.workflows.stance import StanceSearch
 
 Batch: TypeAlias = Iterable[Query | str]
 
@@ -76,8 +65,13 @@ class Library:
 
     @classmethod
     def open(cls, location: PathLike | None = None, *, create: bool = False) -> Self:
-        """Open the library at `location`, else at `CITANCE_LIBRARY`, else in the user's data directory."""
+        """Open the library in a folder or at a URL; else at `CITANCE_LIBRARY`, else in the user's data directory."""
         return cls(open_index(library_location(location), create))
+
+    @property
+    def location(self) -> str:
+        """The folder, or the URL without any credentials."""
+        return self._index.location
 
     def close(self) -> None:
         self._index.close()
@@ -95,6 +89,8 @@ class Library:
 
     def adding(self, *paths: PathLike | Iterable[PathLike]) -> Iterator[Addition]:
         """As `add`, but yield each row as soon as its paper is stored."""
+        from citance.workflows.add import add_paths
+
         return add_paths(self._index, _flattened(paths))
 
     def papers(self) -> Results[Paper]:
@@ -110,9 +106,39 @@ class Library:
         """Remove all of these papers or, if any name is wrong, none. Their files are not touched."""
         with self._index.writing():
             found = list(dict.fromkeys(map(self.paper, papers)))
-            for paper in found:
-                self._index.remove(paper.id)
+            self._index.remove([paper.id for paper in found])
         return Results(Paper, found)
+
+    def remove_all(self) -> Results[Paper]:
+        """Delete the library itself, with its cue corpus and saved results. The papers' files are not touched."""
+        papers = self.papers()
+        self._index.destroy()
+        return papers
+
+    def copy(self, destination: PathLike) -> Results[Copied]:
+        """Copy every paper and cue text to a folder or a cluster, and verify them there."""
+        from citance.workflows.copy import copy_library
+
+        failures = Failures()
+        if not os.fspath(destination):
+            raise UsageError("The destination is empty. Give a folder or a URL.")
+        with closing(open_index(os.fspath(destination), create=True)) as target:
+            return Results(Copied, copy_library(self._index, target, failures), failures)
+
+    def save(self, results: Sequence[Row], *, label: str = "") -> str:
+        """Keep results of `link`, `evidence`, `check` or an evaluation in the cluster. Returns the run's name."""
+        from citance.indexing.cluster.results import save_results
+
+        return save_results(as_cluster(self._index, "Saving results").session, results, label)
+
+    def kibana(self, url: str | None = None) -> str:
+        """The library's dashboards as Kibana imports them. With Kibana's `url`, they are installed there too."""
+        from citance.indexing.cluster import dashboards, kibana
+
+        objects = dashboards.saved_objects(as_cluster(self._index, "Kibana").session.name)
+        if url:
+            kibana.install(url, objects)
+        return kibana.as_ndjson(objects)
 
     def search(
         self,
@@ -128,15 +154,11 @@ class Library:
         check_count(k)
         if by not in ("sentence", "paper"):
             raise unknown("grouping", by, ("sentence", "paper"))
-        name, scorer = self._scorer(method)
+        name, scorer = (FIRST_STAGE, None) if method == FIRST_STAGE else self._scorer(method)
         only = [self.paper(p).id for p in ([paper] if isinstance(paper, str) else paper)] if paper else None
         search = Search(self._index, name, scorer, k, by == "paper", only, section)
         queries, failures = _batch(text)
-        hits: list[Hit] = []
-        for query in track(queries, "Searching"):
-            with failures.of(query.id):
-                hits += search.run(query)
-        return Results(Hit, hits, failures)
+        return Results(Hit, search.run(queries, failures), failures)
 
     def link(
         self,
@@ -153,6 +175,9 @@ class Library:
         Give a paper and one or more texts, or only queries that each name their paper. With `context`, the
         citances of one paper inform each other.
         """
+        from citance.retrieval.facets.registry import build_facet_method
+        from citance.workflows.link import Linker
+
         check_count(k)
         name, scorer = self._scorer(method)
         queries, failures = _batch(text or "", paper) if isinstance(paper, str) else _batch(paper)
@@ -174,6 +199,9 @@ class Library:
         A `marker`, such as "[12]", says that the text is a citing sentence and which citation is meant.
         `method` shortlists the sentences of a long paper for the neural models.
         """
+        from citance.formats.models import model_or_shipped
+        from citance.workflows.evidence import EvidenceSearch
+
         check_count(k)
         name, scorer = self._scorer(method)
         queries, failures = _batch(text, paper and self.paper(paper).id, marker)
@@ -192,6 +220,11 @@ class Library:
 
         `report` names an HTML page to write as well. The manuscript is not added to the library.
         """
+        from citance.formats.models import model_or_shipped
+        from citance.formats.report import write_report
+        from citance.retrieval.facets.registry import build_facet_method
+        from citance.workflows.check import Checker, read_manuscript
+
         name, scorer = self._scorer(method)
         if report is not None and Path(report).resolve() == Path(manuscript).resolve():
             raise UsageError(
@@ -208,6 +241,10 @@ class Library:
 
     def cited(self, paper: str, *, k: int = 1, method: str | Scorer = LINK_METHOD) -> Results[CitedSentence]:
         """A paper's sentences by how often the library cites them. Each citation counts for its k best links."""
+        from citance.retrieval.facets.registry import build_facet_method
+        from citance.workflows.cited import cited_sentences
+        from citance.workflows.link import Linker
+
         check_count(k)
         name, scorer = self._scorer(method)
         linker = Linker(scorer, name, k, build_facet_method("learned"))
@@ -224,16 +261,24 @@ class Library:
 
     def add_cues(self, *paths: PathLike | Iterable[PathLike], titles: bool = False) -> Results[CueAddition]:
         """Add files of short texts, plain or gzipped, to the cue corpus; with `titles`, as titles too."""
+        from citance.workflows.cues import add_cue_files
+
         rows = list(add_cue_files(self._index, _flattened(paths), titles))
         return Results(CueAddition, rows, [row.error for row in rows if row.error])
 
     def count_cues(self, u: str | Iterable[Pair], v: str | None = None) -> Results[CueCount]:
         """How often two phrases, or those of each pair, stand near each other in the cue corpus."""
+        from citance.workflows.cues import count_cues
+
         failures = Failures(strict=isinstance(u, str))
         pairs = [Pair(clean(u), clean(v or ""))] if isinstance(u, str) else list(u)
         return Results(CueCount, count_cues(self._index, pairs, failures), failures)
 
     def _scorer(self, method: str | Scorer) -> tuple[str, Scorer]:
+        from citance.retrieval.corpus import LibraryCorpus
+        from citance.retrieval.expressions import parse_method
+        from citance.retrieval.registry import build_scorer
+
         if not isinstance(method, str):
             return type(method).__name__, method
         expression = parse_method(method)
@@ -260,6 +305,11 @@ def _stances(
     k: int = 10,
     model: PathLike | None = None,
 ) -> Results[Stance]:
+    from citance.formats.models import model_or_shipped
+    from citance.retrieval.parameters import check_range
+    from citance.stance.methods import check_stance_method
+    from citance.workflows.stance import StanceSearch
+
     check_count(k)
     check_stance_method(method)
     check_range("The least confidence", min_confidence, 0, 1)

@@ -1,4 +1,4 @@
-"""What every engine must do. A new engine joins ENGINES."""
+"""What every engine must do."""
 
 import random
 from contextlib import closing
@@ -8,21 +8,28 @@ from math import log
 import pytest
 
 from builders import document
+from citance import NotFoundError
 from citance.core.records import Box, Citation, Document, Origin, Reference, Segment
 from citance.indexing.engines import open_index
-from citance.indexing.protocol import IndexQuery
+from citance.indexing.protocol import Entry, IndexQuery
 from citance.text.cues import CONSISTENT, CONTRASTIVE, Cooccurrence
+from proxies import before
 
-ENGINES = {"embedded": lambda folder: str(folder / "library")}
 CATS = document(
     "Cats chase mice.", "Cats sleep in the sun.", title="Felines", section="Results and Discussion"
 )
 DOGS = document("Dogs chase cats.", "The sun is in the sky.", title="Canines")
 
 
-@pytest.fixture(params=ENGINES)
+@pytest.fixture(params=["embedded", "cluster", "cluster-through-elasticsearch-client"])
 def location(request, tmp_path):
-    return ENGINES[request.param](tmp_path)
+    if request.param == "embedded":
+        yield str(tmp_path / "library")
+    elif request.param == "cluster":
+        yield request.getfixturevalue("new_url")()
+    else:
+        with before(request.getfixturevalue("server"), as_elasticsearch=True) as proxy:
+            yield request.getfixturevalue("new_url")(proxy.url)
 
 
 @pytest.fixture
@@ -35,11 +42,14 @@ def index(location):
 
 def put(index, name, paper):
     with index.writing():
-        index.put(name, Origin(f"/{name}", "", f"digest-{name}"), paper)
+        assert not index.put([Entry(name, Origin(f"/{name}", "", f"digest-{name}"), paper, replaces=True)])
 
 
 def found(index, *arguments, **filters):
-    return sorted((m.paper, m.n) for m in index.match_sentences(IndexQuery(*arguments, **filters), 10))
+    return sorted(
+        (m.sentence.paper, m.sentence.n)
+        for m in index.search([IndexQuery(*arguments, **filters)], 10, 0.5)[0]
+    )
 
 
 def test_papers_come_back_whole_from_another_handle(index, location):
@@ -50,7 +60,20 @@ def test_papers_come_back_whole_from_another_handle(index, location):
         ]
         assert tuple(other.sentences("cats")) == CATS.sentences("cats")
         assert list(other.get_papers(["dogs", "none"])) == ["dogs"]
-        assert other.get_sentences([("dogs", 2), ("dogs", 9)]) == {("dogs", 2): DOGS.sentences("dogs")[1]}
+        assert other.entries(["none", "dogs"]) == [Entry("dogs", Origin("/dogs", "", "digest-dogs"), DOGS)]
+
+
+def test_a_taken_id_is_refused_and_a_removed_one_is_free(index):
+    with index.writing():
+        index.remove(["dogs"])
+        assert index.put([Entry("cats", Origin(), DOGS), Entry("dogs", Origin(), CATS)]) == {"cats"}
+    assert [entry.document for entry in index.entries(["cats", "dogs"])] == [CATS, CATS]
+
+
+def test_a_destroyed_library_is_gone(index, location):
+    index.destroy()
+    with pytest.raises(NotFoundError):
+        open_index(location)
 
 
 def test_an_open_handle_sees_later_changes(index, location):
@@ -63,17 +86,20 @@ def test_an_open_handle_sees_later_changes(index, location):
 
 def test_a_removed_paper_is_gone_everywhere(index):
     with index.writing():
-        index.remove("cats")
+        index.remove(["cats"])
     assert (found(index, ("cat",)), index.sentences("cats")) == ([("dogs", 1)], [])
-    assert list(index.match_papers(IndexQuery(("cat",)), 10)) == ["dogs"]
+    assert ([paper.id for paper in index.papers()], index.statistics().sentence_count) == (["dogs"], 2)
     assert index.statistics().document_frequency(["cat"]).tolist() == [1]
 
 
 def test_papers_are_found_by_digest_or_by_path(index):
     with index.writing():
-        index.move("dogs", "/moved")
-    assert [paper.id for paper in index.papers_like(Origin("/moved", "", "digest-cats"))] == ["cats", "dogs"]
-    assert index.papers_like(Origin("/dogs", "", "new")) == []
+        index.move({"dogs": "/moved"})
+    assert [paper.id for paper in index.papers_like([Origin("/moved", "", "digest-cats")])] == [
+        "cats",
+        "dogs",
+    ]
+    assert index.papers_like([Origin("/dogs", "", "new")]) == []
 
 
 def test_statistics(index):
@@ -82,10 +108,17 @@ def test_statistics(index):
     assert statistics.document_frequency(["cat", "cat chase", "chase cat", "zebra"]).tolist() == [3, 1, 1, 0]
 
 
-def test_sentences_are_scored_by_bm25_plus_their_boost(index):
-    expected = log(1 + 3.5 / 1.5) * 2.2 / (1 + 1.2 * (0.25 + 0.75 * 3 / 2.75))
-    (match,) = index.match_sentences(IndexQuery(("mice",)), 10, {"cats": 2.0, "dogs": 9.0})
-    assert match == ("cats", 1, pytest.approx(expected + 2, rel=1e-5))
+def test_a_sentence_is_scored_by_its_own_bm25_and_its_papers(index):
+    own = log(1 + 3.5 / 1.5) * 2.2 / (1 + 1.2 * (0.25 + 0.75 * 3 / 2.75))
+    shared = log(1 + 1.5 / 1.5) * 2.2 / (1 + 1.2 * (0.25 + 0.75 * 7 / 6.5))
+    (match,), nothing = index.search([IndexQuery(("mice",)), IndexQuery(("zebra",))], 10, 0.7)
+    assert match == (CATS.sentences("cats")[0], "Felines", pytest.approx(0.7 * own + 0.3 * shared, rel=1e-5))
+    assert nothing == []
+
+
+def test_each_paper_can_be_shown_by_its_best_sentence(index):
+    (matches,) = index.search([IndexQuery(("cat", "sleep"))], 10, 0.5, by_paper=True)
+    assert [match.sentence.id for match in matches] == ["cats#2", "dogs#1"]
 
 
 def test_phrases_and_filters_must_hold(index):
@@ -97,7 +130,8 @@ def test_phrases_and_filters_must_hold(index):
 
 
 def test_a_paper_is_matched_by_its_title(index):
-    assert list(index.match_papers(IndexQuery(("felin",)), 10)) == ["cats"]
+    assert found(index, ("felin", "sky")) == [("cats", 1), ("dogs", 2)]
+    assert found(index, ("felin",), section=("result",)) == []
 
 
 def brute_force(texts, u, v):
@@ -147,13 +181,17 @@ def test_a_papers_own_cue_texts_last_as_long_as_some_paper_has_them(index):
         False,
     )
     with index.writing():
-        index.remove("twin")
+        index.remove(["twin"])
     assert index.count_cues(pairs) == [Cooccurrence(1, 1, 0), Cooccurrence()]
     with index.writing():
         index.add_cues(["results and discussion"], titles=True)
-        index.remove("cats")
+        index.remove(["cats"])
     assert (index.count_cues(pairs)[0].near, index.has_cue_corpus()) == (1, True)
-    assert index.titles_among(["results and discussion", "canines"]) == {"results and discussion"}
+    assert (
+        index.added_cues_among(["results and discussion", "canines"])
+        == dict(index.added_cues())
+        == {"results and discussion": True}
+    )
 
 
 def test_references_citations_and_boxes_are_kept(index):
@@ -168,6 +206,6 @@ def test_references_citations_and_boxes_are_kept(index):
     put(index, "cats", paper)
     assert (list(index.references()), index.citations("cats")) == ([("cats", 0, reference)], [citation])
     assert tuple(index.sentences("cats")) == paper.sentences("cats")
-    assert index.get_papers(["cats"])["cats"].arxiv == "1911.02782"
+    assert index.entries(["cats"])[0].document == paper
     put(index, "cats", CATS)
     assert (list(index.references()), index.citations("cats")) == ([], [])

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from citance import Library, LibraryError
-from citance.indexing.embedded.store import FORMAT_VERSION
+from citance.indexing.embedded.database import FORMAT_VERSION
 
 
 @pytest.fixture
@@ -18,16 +18,23 @@ def folder(sample_folder, tmp_path):
 
 def hits(folder):
     with Library.open(folder) as library:
-        return [hit.id for hit in library.search("slow-wave sleep")]
+        return [hit.id for hit in library.search(["slow-wave sleep", '"word pairs"'])]
 
 
 @pytest.mark.parametrize(
-    "lost", ["*", "stamp.json", "sentences/meta.json", "papers/*.term", "sentences/*.idx"]
+    "lost", ["*", "stamp.json", "phrases", "phrases/meta.json", "phrases/*.term", "*.postings"]
 )
-def test_a_damaged_index_is_rebuilt_from_the_store(folder, lost):
+@pytest.mark.parametrize("how", ["deleted", "cut", "overwritten"])
+def test_a_damaged_index_is_rebuilt_from_the_store(folder, lost, how):
     before = hits(folder)
     for path in list((folder / "citance-index").glob(lost)):
-        shutil.rmtree(path) if path.is_dir() else path.write_text("damaged")
+        if path.is_dir():
+            shutil.rmtree(path)
+        elif how == "deleted":
+            path.unlink()
+        else:
+            half = (content := path.read_bytes())[: len(content) // 2]
+            path.write_bytes(half if how == "cut" else half.ljust(len(content), b"x"))
     assert hits(folder) == before != []
 
 

@@ -1,39 +1,49 @@
 import json
 import random
+from collections import Counter
+from math import log
 
 import pytest
 
-from citance.indexing.engines import open_index
+from builders import random_collection
 from citance.retrieval import search
 
 
+def bm25(query, texts):
+    """Literally, with each length rounded as Lucene stores it."""
+    mean = sum(map(len, texts)) / len(texts)
+    frequencies = Counter(word for text in texts for word in set(text))
+    for text in texts:
+        dropped = max((len(text) - 24).bit_length() - 4, 0) if len(text) > 24 else 0
+        length = 24 + (len(text) - 24 >> dropped << dropped)
+        yield sum(
+            log(1 + (len(texts) - frequencies[word] + 0.5) / (frequencies[word] + 0.5))
+            * (text.count(word) * 2.2 / (text.count(word) + 1.2 * (0.25 + 0.75 * length / mean)))
+            for word in query
+        )
+
+
 @pytest.mark.parametrize("by", ["sentence", "paper"])
-def test_the_top_k_equals_scoring_everything(library, write, tmp_path, by):
-    rng = random.Random(0)
-    words = [f"w{n}" for n in range(60)]
-    records = (
-        {
-            "doc_id": n,
-            "abstract": [
-                " ".join(rng.choices(words, k=rng.randint(2, 12))) for _ in range(rng.randint(1, 9))
-            ],
-        }
-        for n in range(400)
-    )
-    library.add(write("c.jsonl", "\n".join(map(json.dumps, records))))
-    index = open_index(str(tmp_path / "library"))
+def test_the_top_k_equals_scoring_everything(library, write, monkeypatch, by):
+    """Over many segments, which have been merged and have had papers removed."""
+    monkeypatch.setattr("citance.indexing.embedded.catching_up.SEGMENT_SENTENCES", 300)
+    rng, lines = random.Random(0), random_collection(400).splitlines()
+    for start, end in ((0, 370), (370, 380), (380, 390), (390, 400)):
+        library.add(write(f"{start}.jsonl", "\n".join(lines[start:end])))
+    library.remove(*map(str, range(0, 400, 7)))
+    papers = [
+        [text.split() for text in json.loads(line)["abstract"]] for n, line in enumerate(lines) if n % 7
+    ]
     weight = search.SENTENCE_WEIGHT_BY_PAPER if by == "paper" else search.SENTENCE_WEIGHT
     for _ in range(15):
-        text = " ".join(rng.choices(words, k=4))
-        papers = index.match_papers(search.analyse_query(text), 10_000)
-        best = {}
-        for paper, n, score in index.match_sentences(search.analyse_query(text), 10_000):
-            best.setdefault(
-                paper if by == "paper" else (paper, n), weight * score + (1 - weight) * papers[paper]
-            )
-        expected = sorted(best.values(), reverse=True)[:7]
-        assert [hit.score for hit in library.search(text, k=7, by=by)] == pytest.approx(expected, rel=1e-5)
-    index.close()
+        query = [f"w{rng.randrange(60)}" for _ in range(4)]
+        own = bm25(query, [sentence for paper in papers for sentence in paper])
+        expected = []
+        for paper, shared in zip(papers, bm25(query, [sum(paper, []) for paper in papers]), strict=True):  # noqa: RUF017
+            scores = [weight * s + (1 - weight) * shared for s in (next(own) for _ in paper) if s]
+            expected += sorted(scores)[-1:] if by == "paper" else scores
+        found = [hit.score for hit in library.search(" ".join(query), k=7, by=by)]
+        assert found == pytest.approx(sorted(expected, reverse=True)[:7], rel=1e-5)
 
 
 def test_of_two_equal_sentences_the_one_in_the_better_paper_wins(library, write):

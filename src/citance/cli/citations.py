@@ -9,6 +9,7 @@ from rich.text import Text
 
 from citance.cli.options import Format, FormatOption, LibraryOption, MethodOption, ModelOption, examples
 from citance.cli.output import emit
+from citance.cli.saving import SaveOption, saving
 from citance.cli.views import line, quote
 from citance.core.results import Check, CitedSentence
 from citance.formats.report import (
@@ -38,6 +39,7 @@ def check(
     ] = None,
     method: MethodOption = LINK_METHOD,
     model: ModelOption = None,
+    save: SaveOption = False,
     library: LibraryOption = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
@@ -45,13 +47,9 @@ def check(
 
     The manuscript is not added to the library.
     """
-    with Library.open(library) as opened:
-        emit(
-            opened.check(manuscript, method=method, model=model, report=report),
-            style,
-            show_checks,
-            NO_CITATIONS,
-        )
+    with saving(save, library, manuscript.name) as keep, Library.open(library) as opened:
+        keep(rows := opened.check(manuscript, method=method, model=model, report=report))
+        emit(rows, style, show_checks, NO_CITATIONS)
 
 
 @app.command(epilog=examples("cited lee2019"))

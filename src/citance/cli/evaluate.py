@@ -17,6 +17,7 @@ from citance.cli.options import (
     examples,
 )
 from citance.cli.output import emit
+from citance.cli.saving import SaveOption, saving
 from citance.evaluation.search import MEASURES
 from citance.stance.methods import STANCE_METHODS
 
@@ -61,26 +62,30 @@ def link(
         list[Path] | None, typer.Option(help="Papers for lda, wmd and scl to learn from.")
     ] = None,
     output: OutputOption = None,
+    save: SaveOption = False,
+    library: LibraryOption = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Score links and facets on CL-SciSumm, plainly and as its official scorer does.
 
     The shipped `learned` has seen both 2017 sets: to measure it on those, give --folds or --train.
     """
-    scores = experiments.evaluate_link(
-        data,
-        methods=method or (),
-        facets=facets or ("learned",),
-        runs=run or (),
-        k=k,
-        context=context,
-        train=train or (),
-        folds=folds,
-        gold=gold,
-        corpus=corpus or (),
-        output=output,
-    )
-    emit(scores, style, views.link_scores)
+    with saving(save, library, data.name) as keep:
+        scores = experiments.evaluate_link(
+            data,
+            methods=method or (),
+            facets=facets or ("learned",),
+            runs=run or (),
+            k=k,
+            context=context,
+            train=train or (),
+            folds=folds,
+            gold=gold,
+            corpus=corpus or (),
+            output=output,
+        )
+        keep(scores)
+        emit(scores, style, views.link_scores)
 
 
 @app.command(
@@ -100,23 +105,26 @@ def search(
     measure: Annotated[list[str] | None, typer.Option(help="As in ir_measures; may be repeated.")] = None,
     k: Annotated[int, typer.Option("-k", help="How deep each ranking goes.")] = 100,
     output: OutputOption = None,
+    save: SaveOption = False,
     library: LibraryOption = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Score search. Sentences are ranked if the qrels name them (paper#n), and papers otherwise."""
-    scores = experiments.evaluate_search(
-        data,
-        methods=method or (),
-        runs=run or (),
-        split=split,
-        topics=topics,
-        qrels=qrels,
-        library=library,
-        measures=measure or MEASURES,
-        k=k,
-        output=output,
-    )
-    emit(scores, style, views.rows)
+    with saving(save, library, data.name if data else "") as keep:
+        scores = experiments.evaluate_search(
+            data,
+            methods=method or (),
+            runs=run or (),
+            split=split,
+            topics=topics,
+            qrels=qrels,
+            library=library,
+            measures=measure or MEASURES,
+            k=k,
+            output=output,
+        )
+        keep(scores)
+        emit(scores, style, views.rows)
 
 
 @app.command(
@@ -134,20 +142,23 @@ def stance(
     ] = False,
     model: ModelOption = None,
     output: OutputOption = None,
+    save: SaveOption = False,
     library: LibraryOption = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Score stance methods at ten coverages, with the library's cue corpus if it has one."""
-    figures = experiments.evaluate_stance(
-        data,
-        methods=method or STANCE_METHODS,
-        split=split,
-        topic_only=topic_only,
-        library=library,
-        model=model,
-        output=output,
-    )
-    emit(figures, style, stance_views.figures)
+    with saving(save, library, data.name) as keep:
+        figures = experiments.evaluate_stance(
+            data,
+            methods=method or STANCE_METHODS,
+            split=split,
+            topic_only=topic_only,
+            library=library,
+            model=model,
+            output=output,
+        )
+        keep(figures)
+        emit(figures, style, stance_views.figures)
 
 
 @app.command(epilog=examples("eval evidence scifact/ citation-integrity/ -o results/"))
@@ -156,11 +167,12 @@ def evidence(
     split: Annotated[str, typer.Option(help="Which claims_SPLIT.jsonl to read.")] = "dev",
     model: ModelOption = None,
     output: OutputOption = None,
+    save: SaveOption = False,
+    library: LibraryOption = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Score the three verdicts on each claim's cited papers, and their calibration."""
-    emit(
-        experiments.evaluate_evidence(data, split=split, model=model, output=output),
-        style,
-        stance_views.figures,
-    )
+    with saving(save, library, data[0].name) as keep:
+        figures = experiments.evaluate_evidence(data, split=split, model=model, output=output)
+        keep(figures)
+        emit(figures, style, stance_views.figures)

@@ -32,8 +32,8 @@ LibraryOption = Annotated[
     str | None,
     typer.Option(
         "--library",
-        metavar="DIR",
-        help="The library's folder. Default: CITANCE_LIBRARY, else one in your data directory.",
+        metavar="DIR_OR_URL",
+        help="A folder, or http(s)://host:9200/NAME. Default: CITANCE_LIBRARY, else a folder in your data directory.",
     ),
 ]
 FormatOption = Annotated[Format, _FORMAT]

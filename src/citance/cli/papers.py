@@ -1,6 +1,7 @@
 """The commands that keep a library: add, list, show, remove."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +10,10 @@ import typer
 from citance.cli import views
 from citance.cli.options import Format, FormatOption, LibraryOption, examples
 from citance.cli.output import emit
+from citance.core.errors import UsageError
 from citance.formats.files import missing
 from citance.library import Library
+from citance.text.cleaning import clean
 
 app = typer.Typer()
 
@@ -52,15 +55,31 @@ def show(
         emit(opened.show(paper), style, views.sentences)
 
 
-@app.command(epilog=examples("remove elife-06847 draft-2"))
+@app.command(epilog=examples("remove elife-06847 draft-2", "remove --all --library old-review"))
 def remove(
-    papers: Annotated[list[str], typer.Argument(metavar="PAPER", help="Ids, DOIs or parts of titles.")],
+    papers: Annotated[
+        list[str] | None, typer.Argument(metavar="PAPER", help="Ids, DOIs or parts of titles.")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Delete the library itself.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before --all.")] = False,
     library: LibraryOption = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Remove papers from the library. Their files are not touched."""
+    if bool(papers) == everything:
+        raise UsageError("Give either papers or --all.")
     with Library.open(library) as opened:
-        removed = opened.remove(*papers)
+        if everything and not yes:
+            _confirm(
+                f"Delete {opened.location}, with its {len(opened.papers()):,} papers, cue texts and saved results?"
+            )
+        removed = opened.remove_all() if everything else opened.remove(*papers or ())
     if style == Format.TABLE:
         views.line("Removed:")
-    emit(removed, style, views.papers)
+    emit(removed, style, views.papers, "An empty library.")
+
+
+def _confirm(question: str) -> None:
+    print(f"{clean(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise UsageError("Nothing was deleted. Answer y, or give --yes.")

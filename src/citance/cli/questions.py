@@ -20,6 +20,7 @@ from citance.cli.options import (
     text_or_batch,
 )
 from citance.cli.output import emit, print_run
+from citance.cli.saving import SaveOption, saving
 from citance.core.errors import UsageError
 from citance.library import LINK_METHOD, SEARCH_METHOD, Library
 
@@ -78,6 +79,7 @@ def link(
     explain: Annotated[bool, typer.Option("--explain", help="Show the parts of each score.")] = False,
     context: Annotated[bool, typer.Option(help="Let a batch's rows for one paper inform each other.")] = True,
     batch: BatchOption = None,
+    save: SaveOption = False,
     library: LibraryOption = None,
     style: RankingFormatOption = RankingFormat.TABLE,
 ) -> None:
@@ -88,10 +90,10 @@ def link(
     queries = text_or_batch(text, batch, with_paper=paper is None or batch is None)
     if not paper and isinstance(queries, str):
         raise UsageError("Name the cited paper before the text.")
-    with Library.open(library) as opened:
+    with saving(save, library) as keep, Library.open(library) as opened:
         cited = (paper, queries) if paper else (queries,)
-        links = opened.link(*cited, k=k, method=method, facets=facets, context=context)
-    emit(links, style, print_run if style == "trec" else partial(views.hits, explain=explain))
+        keep(links := opened.link(*cited, k=k, method=method, facets=facets, context=context))
+        emit(links, style, print_run if style == "trec" else partial(views.hits, explain=explain))
 
 
 @app.command(
@@ -110,6 +112,7 @@ def evidence(
     method: MethodOption = SEARCH_METHOD,
     model: ModelOption = None,
     batch: BatchOption = None,
+    save: SaveOption = False,
     library: LibraryOption = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
@@ -119,6 +122,6 @@ def evidence(
     optionally paper and marker.
     """
     queries = text_or_batch(text, batch)
-    with Library.open(library) as opened:
-        found = opened.evidence(queries, paper=paper, marker=marker, k=k, method=method, model=model)
-    emit(found, style, views.evidence, NOTHING_RELEVANT)
+    with saving(save, library) as keep, Library.open(library) as opened:
+        keep(found := opened.evidence(queries, paper=paper, marker=marker, k=k, method=method, model=model))
+        emit(found, style, views.evidence, NOTHING_RELEVANT)

@@ -1,7 +1,8 @@
 """What a library holds."""
 
 import re
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 SECTION_SEPARATOR = " > "  # between a heading and its subheading
@@ -15,6 +16,11 @@ class Row:
 
     def to_dict(self) -> dict[str, Any]:
         return {key: _plain(getattr(self, key)) for key in self.KEYS}
+
+
+def plain_fields(record: Any) -> dict[str, Any]:
+    """A flat record's fields by name. `dataclasses.asdict` copies deeply, and is many times slower."""
+    return {name: getattr(record, name) for name in record.__match_args__}
 
 
 def _plain(value: object) -> object:
@@ -69,7 +75,7 @@ class Sentence(Row):
 
     def fields(self) -> dict[str, Any]:
         """The arguments that build a richer record from this sentence."""
-        return {field.name: getattr(self, field.name) for field in fields(Sentence)}
+        return {name: getattr(self, name) for name in Sentence.__match_args__}
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +108,23 @@ class Paper(Row):
     @property
     def path(self) -> str:
         return self.origin.path
+
+    def document(
+        self,
+        segments: Iterable["Segment"],
+        references: Iterable["Reference"],
+        citations: Iterable["Citation"],
+    ) -> "Document":
+        described = self.authors, self.year, self.doi, self.origin.record
+        return Document(
+            self.title,
+            tuple(segments),
+            *described,
+            tuple(references),
+            tuple(citations),
+            self.pmid,
+            self.arxiv,
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -117,6 +117,18 @@ class CueAddition(Row):
 
 
 @dataclass(frozen=True, slots=True)
+class Copied(Row):
+    """Of a library's `count` items of one kind, how many had to be written, and how many were read back equal."""
+
+    KEYS: ClassVar[tuple[str, ...]] = ("item", "count", "copied", "verified")
+
+    item: str
+    count: int
+    copied: int
+    verified: int
+
+
+@dataclass(frozen=True, slots=True)
 class CueCount(Row):
     KEYS: ClassVar[tuple[str, ...]] = ("query", "u", "v", "near", "consistent", "contrastive", "score")
 

@@ -20,35 +20,55 @@ _TEXT_KEYS = ("abstract", "text", "contents")
 _LAYOUT = 'Give each line one JSON object, such as {"_id": "a", "title": "...", "text": "..."}'
 
 
+class Collection:
+    """Its lines are read apart from their records, so that a line seen before need not be parsed."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lines = self._strangers = 0
+        self._textless: list[int] = []
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        with opened(self._path) as file:
+            text = as_text(file, file.peek(HEAD_BYTES))
+            for number, line in enumerate(iter(lambda: text.readline(MAX_TEXT_BYTES), ""), start=1):
+                if len(line) >= MAX_TEXT_BYTES:
+                    cause = f"line {number} is over the limit of {MAX_TEXT_BYTES // MEGABYTE} MB"
+                    raise FileError(self._path, cause, _LAYOUT)
+                if line := line.strip():
+                    self._lines += 1
+                    yield number, line
+
+    def record(self, number: int, line: str) -> Document | FileError | None:
+        """None for a record without text."""
+        try:
+            record = _record(line)
+            document = _document(record)
+        except ValueError as error:
+            self._lines -= 1
+            return FileError(self._path, f"line {number} {error}", _LAYOUT)
+        if document is None:
+            self._textless.append(number)
+            self._strangers += not any(key in record for key in _TEXT_KEYS)
+        return document
+
+    def report_skipped(self) -> None:
+        if self._strangers and self._strangers == self._lines:
+            raise NotAPaperError(
+                self._path, f"no record has a key for its text ({', '.join(_TEXT_KEYS)})", _LAYOUT
+            )
+        if textless := self._textless:
+            lines = ", ".join(map(str, textless[:10])) + (", ..." if len(textless) > 10 else "")
+            logger.warning(
+                "%s: skipped %d record(s) without text (line %s).", self._path, len(textless), lines
+            )
+
+
 def read_collection(path: Path) -> Iterator[Document | FileError]:
     """Each record's paper, or the error of a line that is not a record."""
-    textless: list[int] = []
-    is_collection = False
-    with opened(path) as file:
-        text = as_text(file, file.peek(HEAD_BYTES))
-        for number, line in enumerate(iter(lambda: text.readline(MAX_TEXT_BYTES), ""), start=1):
-            if len(line) >= MAX_TEXT_BYTES:
-                raise FileError(
-                    path, f"line {number} is over the limit of {MAX_TEXT_BYTES // MEGABYTE} MB", _LAYOUT
-                )
-            if not line.strip():
-                continue
-            try:
-                record = _record(line)
-                is_collection = is_collection or any(key in record for key in _TEXT_KEYS)
-                document = _document(record)
-            except ValueError as error:
-                yield FileError(path, f"line {number} {error}", _LAYOUT)
-                continue
-            if document:
-                yield document
-            else:
-                textless.append(number)
-    if textless and not is_collection:
-        raise NotAPaperError(path, f"no record has a key for its text ({', '.join(_TEXT_KEYS)})", _LAYOUT)
-    if textless:
-        lines = ", ".join(map(str, textless[:10])) + (", ..." if len(textless) > 10 else "")
-        logger.warning("%s: skipped %d record(s) without text (line %s).", path, len(textless), lines)
+    collection = Collection(path)
+    yield from filter(None, (collection.record(*line) for line in collection.lines()))
+    collection.report_skipped()
 
 
 def _record(line: str) -> dict[str, Any]:

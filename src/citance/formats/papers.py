@@ -32,6 +32,17 @@ def is_collection(path: Path) -> bool:
     return re.match(r'\s*\{[ \t]*"', decode(_head(path))) is not None
 
 
+def is_pdf(path: Path) -> bool:
+    try:
+        return _starts_as_pdf(_head(path))
+    except FileError:
+        return False
+
+
+def _starts_as_pdf(head: bytes) -> bool:
+    return b"%PDF-" in head and re.search(rb"(?:^|[\r\n\0]|\xef\xbb\xbf)\s*%PDF-", head[:1024]) is not None
+
+
 def is_export(path: Path) -> bool:
     """Whether it is a reference manager's export."""
     return is_bibliography(decode(_head(path)))
@@ -39,7 +50,7 @@ def is_export(path: Path) -> bool:
 
 def depends_on_other_files(path: Path) -> bool:
     """Whether the paper can change while this file's bytes stay the same."""
-    return _reader(path) is read_latex
+    return not is_pdf(path) and _reader(path) is read_latex
 
 
 def main_tex_files(folder: Path) -> list[Path]:
@@ -75,7 +86,7 @@ def _reader(path: Path) -> Callable[[Path], Document]:
     head = _head(path)
     if not head:
         raise FileError(path, "the file is empty", "Download or export it again")
-    if re.search(rb"(?:^|[\r\n\0]|\xef\xbb\xbf)\s*%PDF-", head[:1024]):
+    if _starts_as_pdf(head):
         from citance.formats.pdf.reader import read_pdf
 
         return read_pdf

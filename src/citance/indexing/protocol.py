@@ -9,6 +9,8 @@ from citance.core.records import Citation, Document, Origin, Paper, Reference, S
 from citance.core.scoring import Statistics
 from citance.text.cues import Cooccurrence
 
+K1, B = 1.2, 0.75  # BM25's parameters in the first stage, as in Lucene
+
 
 @dataclass(frozen=True, slots=True)
 class IndexQuery:
@@ -19,26 +21,53 @@ class IndexQuery:
     papers: tuple[str, ...] | None = None
     section: tuple[str, ...] = ()
 
+    @property
+    def constrains_sentences(self) -> bool:
+        return bool(self.phrases or self.section)
+
 
 class Match(NamedTuple):
-    paper: str
-    n: int
+    sentence: Sentence
+    title: str
     score: float
 
 
+class Entry(NamedTuple):
+    """A paper to be stored. Unless it `replaces` one, its id must be free."""
+
+    paper: str
+    origin: Origin
+    document: Document
+    replaces: bool = False
+
+
+def best_matches(matches: Iterable[Match], k: int) -> list[Match]:
+    return sorted(matches, key=lambda match: (-match.score, match.sentence.paper, match.sentence.n))[:k]
+
+
 class Index(Protocol):
+    @property
+    def location(self) -> str:
+        """Where it is, fit to be shown: without any secret."""
+
     def close(self) -> None: ...
 
+    def destroy(self) -> None:
+        """Delete the library, and nothing else."""
+
     def writing(self) -> AbstractContextManager[None]:
-        """Be the only writer. `put`, `move`, `remove` and `add_cues` are called inside this."""
+        """`put`, `move`, `remove` and `add_cues` are called inside this, which tidies up after them."""
 
-    def put(self, paper: str, origin: Origin, document: Document) -> None:
-        """Store a paper whole or not at all, in place of any with its id. Its `cue_texts` join the cue corpus."""
+    def put(self, entries: Sequence[Entry]) -> set[str]:
+        """Store each paper whole or not at all; its `cue_texts` join the cue corpus.
 
-    def move(self, paper: str, path: str) -> None:
-        """Record that a paper's file is now at `path`."""
+        Returns the ids that were left alone, because they were taken or another writer got there first.
+        """
 
-    def remove(self, paper: str) -> None: ...
+    def move(self, paths: Mapping[str, str]) -> None:
+        """Record where these papers' files are now."""
+
+    def remove(self, papers: Sequence[str]) -> None: ...
 
     def papers(self) -> Iterator[Paper]:
         """Every paper, by id."""
@@ -46,14 +75,14 @@ class Index(Protocol):
     def get_papers(self, ids: Iterable[str]) -> dict[str, Paper]:
         """Those of the papers that exist."""
 
-    def papers_like(self, origin: Origin) -> list[Paper]:
-        """The papers with this digest, or with this path and record."""
+    def papers_like(self, origins: Sequence[Origin]) -> list[Paper]:
+        """The papers with the digest of one of these, or with its path and record; by id."""
+
+    def entries(self, ids: Sequence[str]) -> list[Entry]:
+        """Those of the papers that exist, as they were put."""
 
     def sentences(self, paper: str) -> list[Sentence]:
         """A paper's sentences in reading order."""
-
-    def get_sentences(self, addresses: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Sentence]:
-        """Those of the sentences, given as (paper, n), that exist."""
 
     def references(self) -> Iterator[tuple[str, int, Reference]]:
         """Every paper's references, each with the paper's id and its position in the list."""
@@ -62,21 +91,26 @@ class Index(Protocol):
 
     def statistics(self) -> Statistics: ...
 
-    def match_papers(self, query: IndexQuery, limit: int) -> dict[str, float]:
-        """The best papers by BM25 over title and text, best first. Phrases and section are not applied."""
+    def search(
+        self, queries: Sequence[IndexQuery], k: int, weight: float, by_paper: bool = False
+    ) -> list[list[Match]]:
+        """For each query, the k best sentences, or the best one of each of the k best papers.
 
-    def match_sentences(
-        self, query: IndexQuery, limit: int, boosts: Mapping[str, float] | None = None
-    ) -> list[Match]:
-        """The best sentences by BM25 plus their paper's boost, best first."""
+        A sentence scores weight · its BM25 + (1 − weight) · the BM25 of its paper's title and text. A paper that
+        matches in its title alone is shown by its first sentence, unless the query constrains sentences.
+        """
 
     def add_cues(self, texts: Sequence[str], titles: bool = False) -> int:
         """Add normalised texts, perhaps as titles too, and return how many were new."""
+
+    def added_cues(self) -> Iterator[tuple[str, bool]]:
+        """What `add_cues` was given: each text, and whether it is a title."""
+
+    def added_cues_among(self, texts: Iterable[str]) -> dict[str, bool]:
+        """Those of the texts that `added_cues` has."""
 
     def has_cue_corpus(self) -> bool:
         """Whether any text was added, beyond the papers' own."""
 
     def count_cues(self, pairs: Sequence[tuple[str, str]]) -> list[Cooccurrence]:
         """Exact counts for pairs of normalised phrases."""
-
-    def titles_among(self, phrases: Iterable[str]) -> set[str]: ...

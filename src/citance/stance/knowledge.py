@@ -32,7 +32,8 @@ class Knowledge:
     def titles_among(self, phrases: Iterable[str]) -> set[str]:
         """WordNet's nouns, and what was given to `cues add --titles`, stand in for Wikipedia's titles."""
         asked = set(filter(None, phrases))
-        return set(filter(_in_wordnet, asked)) | (self.index.titles_among(asked) if self.index else set())
+        added = self.index.added_cues_among(asked) if self.index else {}
+        return {phrase for phrase in asked if added.get(phrase) or _in_wordnet(phrase)}
 
 
 def content_tokens(span: "Span") -> "list[Token]":

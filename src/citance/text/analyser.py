@@ -3,8 +3,9 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import lru_cache
+from itertools import compress
 
 import Stemmer
 
@@ -40,18 +41,34 @@ def tokens(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     """Lower-cased words without stop words. Capitals mark an acronym (WHO, ALL, NO), which is kept."""
-    shouting = text.isupper() and " " in text
-    return [
-        lowered
-        for word in _WORD.findall(text)
-        if (lowered := word.lower()) not in STOP_WORDS
-        or (len(word) > 1 and word.isupper() and not shouting and word not in _OPERATORS)
-    ]
+    found = _WORD.findall(text)
+    return [word.lower() for word in compress(found, map(_content_test(text), found))]
 
 
 def terms(text: str) -> list[str]:
     """The stems that scorers count."""
-    return list(map(stem, content_words(text)))
+    found = _WORD.findall(text)
+    return list(map(stem, compress(found, map(_content_test(text), found))))
+
+
+def tokens_and_terms(text: str) -> tuple[list[str], list[str]]:
+    found = _WORD.findall(text)
+    stems = list(map(stem, found))
+    return stems, list(compress(stems, map(_content_test(text), found)))
+
+
+def _content_test(text: str) -> Callable[[str], bool]:
+    is_shouted = text.isupper() and " " in text
+    return _is_no_stop_word if is_shouted else _is_content
+
+
+def _is_no_stop_word(word: str) -> bool:
+    return word.lower() not in STOP_WORDS
+
+
+@lru_cache(maxsize=1 << 17)
+def _is_content(word: str) -> bool:
+    return _is_no_stop_word(word) or (len(word) > 1 and word.isupper() and word not in _OPERATORS)
 
 
 def ngrams(items: Sequence[str], low: int, high: int) -> list[str]:

@@ -3,6 +3,7 @@
 The paper does not list its 25 cues, so these are model-written.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -39,6 +40,10 @@ CONSISTENT = (
 )
 MAX_GAP = 3
 
+_AROUND_CUE = re.compile(
+    rf"(?:^| )(\S+) ({'|'.join(sorted(CONTRASTIVE + CONSISTENT, key=len, reverse=True))}) (?:an? |the )?(\S+)"
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Cooccurrence:
@@ -65,6 +70,14 @@ def cue_texts(document: Document) -> list[str]:
     headings = {heading for s in document.segments for heading in (s.section or "").split(SECTION_SEPARATOR)}
     texts = [document.title, *headings, *(reference.title for reference in document.references)]
     return sorted(set(map(normalised, texts)) - {""})
+
+
+def first_cue(text: str) -> tuple[str, str, str] | None:
+    """A normalised text's first cue, its polarity, and the words on either side of it."""
+    if (found := _AROUND_CUE.search(text)) is None:
+        return None
+    left, cue, right = found.groups()
+    return cue, "contrastive" if cue in CONTRASTIVE else "consistent", " | ".join(sorted((left, right)))
 
 
 def cooccurrence(u: str, v: str, texts: Iterable[str]) -> Cooccurrence:

@@ -1,185 +1,160 @@
 """Adding files and folders to a library."""
 
-import hashlib
 import logging
-import os
-from collections.abc import Iterable, Iterator, Mapping
+import time
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from citance.core.errors import FileError
-from citance.core.progress import task, track
-from citance.core.records import Document, Origin, Paper, Reference, as_id
+from citance.core.errors import FileError, LibraryError
+from citance.core.progress import task
+from citance.core.records import Origin, Paper, as_id
 from citance.core.results import Addition
-from citance.formats.bibliography import attached_pdf, read_bibliography
-from citance.formats.collection import read_collection
-from citance.formats.files import NotAPaperError, check_size, opened
-from citance.formats.limits import MAX_PDF_BYTES
-from citance.formats.papers import depends_on_other_files, figures_of, is_collection, is_export, read_paper
-from citance.indexing.protocol import Index
+from citance.formats.files import NotAPaperError
+from citance.formats.folders import absolute, files_in, printable
+from citance.formats.readers import Readers
+from citance.indexing.protocol import Entry, Index
 from citance.text.cleaning import clean
+from citance.workflows.intake import Arrival, Failure, Intake, Source
 
 logger = logging.getLogger(__name__)
 
-_METADATA = ("title", "authors", "year", "doi", "pmid", "arxiv")
-_CLUTTER = (
-    "__MACOSX",
-    "__pycache__",
-    "Thumbs.db",
-    "desktop.ini",
-    "citance.sqlite",
-    "citance-index",
-    "citance-writer",
-)
+# A batch ends at the first of these, which bound its memory and what an interruption wastes.
+_BATCH_SENTENCES, _BATCH_PAPERS, _BATCH_SECONDS = 10_000, 1000, 1.0
+_ATTEMPTS = 10
 
 
 def add_paths(index: Index, paths: Iterable[Path]) -> Iterator[Addition]:
     """A row for each paper and each failure. A paper is stored before its row is yielded."""
     named = list(paths)
-    files = {_absolute(file): file for path in named for file in files_in(path)}
-    explicit = set(named)
-    with index.writing(), task("Adding", len(files)) as advance:
-        adder = _Adder(index, set(files))
-        for file in files.values():
-            try:
-                yield from adder.add_file(file)
-            except FileError as error:
-                if isinstance(error, NotAPaperError) and file not in explicit:
-                    logger.warning("Skipped %s: %s.", error.path, error.cause)
-                else:
-                    yield _failure(file, error)
-            advance(1)
+    files = {absolute(file): file for path in named for file in files_in(path)}
+    with (
+        index.writing(),
+        Readers() as readers,
+        task("Adding", len(files) if len(files) > 1 else None) as advance,
+    ):
+        intake = Intake(index, readers, files)
+        for batch in _batches(_without_repeats(_without_clutter(intake.arrivals(), set(named)))):
+            yield from _store(index, intake, batch, files)
+            advance(len(batch))
 
 
-def files_in(path: Path) -> Iterator[Path]:
-    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
-        yield path
-        return
-    unreadable: list[OSError] = []
-    figures: dict[str, set[str]] = {}
-    for folder, subfolders, names in os.walk(path, onerror=unreadable.append):
-        figures[folder] = figures.get(os.path.dirname(folder), set()) | figures_of(Path(folder))  # noqa: PTH120
-        names = [name for name in names if Path(name).stem not in figures[folder] or name.endswith(".tex")]
-        subfolders[:] = sorted(filter(_is_wanted, subfolders))
-        yield from (Path(folder, name) for name in sorted(filter(_is_wanted, names)))
-    yield from (Path(error.filename) for error in unreadable)
+def _without_clutter(arrivals: Iterable[Arrival], named: Container[Path]) -> Iterator[Arrival]:
+    for arrival in arrivals:
+        if (
+            isinstance(arrival, Failure)
+            and isinstance(arrival.error, NotAPaperError)
+            and arrival.file not in named
+        ):
+            logger.warning("Skipped %s: %s.", arrival.error.path, arrival.error.cause)
+        else:
+            yield arrival
 
 
-def _is_wanted(name: str) -> bool:
-    return not name.startswith((".", "~$", *_CLUTTER))
+def _without_repeats(arrivals: Iterable[Arrival]) -> Iterator[Arrival]:
+    seen: set[tuple[str, str]] = set()
+    for arrival in arrivals:
+        if isinstance(arrival, Source) and (record := arrival.origin.record):
+            if (arrival.origin.path, record) in seen:
+                cause = f"a second record has the id {record!r}, and was left out"
+                yield Failure(arrival.file, FileError(arrival.file, cause, "Give each record its own id"))
+                continue
+            seen.add((arrival.origin.path, record))
+        yield arrival
 
 
-def printable(path: Path | str) -> str:
-    """File names need not be valid Unicode, but what is stored and printed must be."""
-    return os.fsencode(path).decode("utf-8", "backslashreplace")
+def _batches(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
+    batch: list[Arrival] = []
+    sentences, started = 0, time.monotonic()
+    for arrival in arrivals:
+        batch.append(arrival)
+        sentences += len(arrival.document.segments) if isinstance(arrival, Source) and arrival.document else 0
+        if (
+            sentences >= _BATCH_SENTENCES
+            or len(batch) >= _BATCH_PAPERS
+            or time.monotonic() - started > _BATCH_SECONDS
+        ):
+            yield batch
+            batch, sentences, started = [], 0, time.monotonic()
+    if batch:
+        yield batch
 
 
-def _absolute(path: Path) -> str:
-    return printable(os.path.realpath(path))
+def _store(index: Index, intake: Intake, batch: Sequence[Arrival], paths: Container[str]) -> list[Addition]:
+    """Where another writer gets in between, what was not stored is planned again."""
+    stored: dict[int, Addition] = {}
+    for _ in range(_ATTEMPTS):
+        left = {position: arrival for position, arrival in enumerate(batch) if position not in stored}
+        plan = _Plan(index, intake, [a for a in left.values() if isinstance(a, Source)], paths)
+        rows = {position: plan.row(arrival) for position, arrival in left.items()}
+        refused = index.put(list(plan.entries.values())) if plan.entries else set()
+        if plan.moves:
+            index.move(plan.moves)
+        stored |= {position: row for position, row in rows.items() if row.paper not in refused}
+        if len(stored) == len(batch):
+            return [stored[position] for position in range(len(batch))]
+    raise LibraryError(
+        f"Another writer keeps changing these papers in {index.location}. Run `add` again when it is done."
+    )
 
 
-def _file_digest(file: Path) -> str:
-    with opened(file, regular=True) as content:
-        check_size(file, MAX_PDF_BYTES)
-        return hashlib.file_digest(content, "sha256").hexdigest()
+class _Plan:
+    """What to do with each source of a batch, given the library as the earlier ones will leave it."""
 
+    def __init__(
+        self, index: Index, intake: Intake, sources: Sequence[Source], paths: Container[str]
+    ) -> None:
+        self._intake, self._paths = intake, paths
+        self.entries: dict[str, Entry] = {}
+        self.moves: dict[str, str] = {}
+        self._places: dict[tuple[str, str], Paper] = {}
+        self._twins: defaultdict[str, dict[str, Paper]] = defaultdict(dict)
+        for paper in index.papers_like([source.origin for source in sources]):
+            self._note(paper)
+        self._taken = set(index.get_papers(name for s in sources if s.document for name in _ids_for(s)))
 
-def _digest(document: Document) -> str:
-    sentences = (f"{segment.n} {segment.text}" for segment in document.segments)
-    content = "\n".join([document.record, document.title, *sentences, *(r.text for r in document.references)])
-    return hashlib.sha256(content.encode()).hexdigest()
+    def row(self, arrival: Arrival) -> Addition:
+        if isinstance(arrival, Failure):
+            return Addition(printable(arrival.file), None, "failed", error=printable(str(arrival.error)))
+        file, origin, document = printable(arrival.file), arrival.origin, arrival.document
+        here = self._places.get((origin.path, origin.record))
+        if same := self._same(origin, here):
+            if all(getattr(same, name) == value for name, value in arrival.metadata.items()):
+                return Addition(file, same.id, "unchanged", same.sentence_count)
+            here = same
+        if document is None:
+            return self.row(self._intake.read(arrival))
+        name = here.id if here else next(name for name in _ids_for(arrival) if name not in self._taken)
+        # A paper that this batch adds, and then describes, still needs its id to be free.
+        replaces = self.entries[name].replaces if name in self.entries else here is not None
+        self.entries[name] = Entry(name, origin, document, replaces)
+        self._taken.add(name)
+        self._note(document.paper(name, origin), instead_of=here)
+        return Addition(file, name, "updated" if here else "added", len(document.segments))
 
-
-def _failure(file: Path, error: FileError) -> Addition:
-    return Addition(printable(file), None, "failed", error=printable(str(error)))
-
-
-class _Adder:
-    def __init__(self, index: Index, paths: set[str]) -> None:
-        self._index, self._paths = index, paths
-        self._attached: set[str] = set()
-
-    def add_file(self, file: Path) -> Iterator[Addition]:
-        if is_collection(file):
-            yield from self._add_records(file)
-            return
-        if is_export(file):
-            yield from self._add_attachments(file)
-        elif (path := _absolute(file)) not in self._attached:
-            document = read_paper(file) if depends_on_other_files(file) else None
-            digest = _file_digest(file) if document is None else _digest(document)
-            yield self._add(file, Origin(path, "", digest), document)
-
-    def _add_attachments(self, export: Path) -> Iterator[Addition]:
-        entries = read_bibliography(export)
-        attached = [(pdf, entry.reference) for entry in entries if (pdf := attached_pdf(export, entry))]
-        if not attached:
-            raise NotAPaperError(
-                export, "no entry of this bibliography has a PDF", 'In Zotero, tick "Export Files"'
-            )
-        if len(attached) < len(entries):
-            logger.warning("%s: skipped %d entries without a PDF.", export, len(entries) - len(attached))
-        for pdf, reference in track(attached, f"Reading {export.name}"):
-            try:
-                self._attached.add(_absolute(pdf))
-                yield self._add_described(pdf, reference)
-            except FileError as error:
-                yield _failure(pdf, error)
-
-    def _add_described(self, pdf: Path, reference: Reference) -> Addition:
-        """What the reference manager knows replaces what was read off the page."""
-        origin = Origin(_absolute(pdf), "", _file_digest(pdf))
-        known = {name: value for name in _METADATA if (value := getattr(reference, name))}
-        row = self._add(pdf, origin, None, known)
-        (stored,) = self._index.get_papers([row.paper or ""]).values()
-        if all(getattr(stored, name) == value for name, value in known.items()):
-            return row
-        self._index.put(stored.id, stored.origin, replace(read_paper(pdf), **known))
-        return replace(row, status="updated")
-
-    def _add_records(self, file: Path) -> Iterator[Addition]:
-        path, seen = _absolute(file), set()
-        with task(f"Reading {file.name}") as advance:
-            for record in read_collection(file):
-                if isinstance(record, FileError):
-                    yield _failure(file, record)
-                elif record.record in seen:
-                    cause = f"a second record has the id {record.record!r}, and was left out"
-                    yield _failure(file, FileError(file, cause, "Give each record its own id"))
-                else:
-                    seen.add(record.record)
-                    yield self._add(file, Origin(path, record.record, _digest(record)), record)
-                advance(1)
-
-    def _add(
-        self, file: Path, origin: Origin, document: Document | None, metadata: Mapping[str, Any] | None = None
-    ) -> Addition:
-        """Store a record, or a file, which is read only if it is new."""
-        known = self._index.papers_like(origin)
-        here = next((p for p in known if (p.path, p.origin.record) == (origin.path, origin.record)), None)
-        twins = [paper for paper in known if paper.origin.digest == origin.digest]
-        if same := self._unchanged(origin, here, twins):
-            return Addition(printable(file), same.id, "unchanged", same.sentence_count)
-        document = document or replace(read_paper(file), **metadata or {})
-        paper_id = here.id if here else self._free_id(origin.record or printable(file.stem), origin)
-        self._index.put(paper_id, origin, document)
-        return Addition(printable(file), paper_id, "updated" if here else "added", len(document.segments))
-
-    def _unchanged(self, origin: Origin, here: Paper | None, twins: list[Paper]) -> Paper | None:
+    def _same(self, origin: Origin, here: Paper | None) -> Paper | None:
         """The stored paper that this is, with its path brought up to date."""
-        if here in twins:
+        if here and here.origin.digest == origin.digest:
             return here
-        for twin in twins:
+        for twin in self._twins[origin.digest].values():
             # A copy saved over another paper's file changes that paper; a file moved there does not.
             if here is None or not Path(twin.path).exists():
                 if twin.path not in self._paths:  # else two copies are being added, and the first keeps it
-                    self._index.move(twin.id, origin.path)
+                    self.moves[twin.id] = origin.path
+                    self._note(
+                        twin := replace(twin, origin=origin), instead_of=self._twins[origin.digest][twin.id]
+                    )
                 return twin
         return None
 
-    def _free_id(self, name: str, origin: Origin) -> str:
-        wanted = as_id(clean(name)) or "paper"
-        candidates = [wanted, *(f"{wanted}-{origin.digest[:length]}" for length in (6, 12, 64))]
-        taken = self._index.get_papers(candidates)
-        return next(candidate for candidate in candidates if candidate not in taken)
+    def _note(self, paper: Paper, instead_of: Paper | None = None) -> None:
+        if instead_of:
+            self._places.pop((instead_of.path, instead_of.origin.record), None)
+            self._twins[instead_of.origin.digest].pop(instead_of.id, None)
+        self._places[paper.path, paper.origin.record] = self._twins[paper.origin.digest][paper.id] = paper
+
+
+def _ids_for(source: Source) -> list[str]:
+    wanted = as_id(clean(source.origin.record or printable(source.file.stem))) or "paper"
+    return [wanted, *(f"{wanted}-{source.origin.digest[:length]}" for length in (6, 12, 64))]

@@ -10,7 +10,8 @@ from citance.core.records import Citation, Document, Paper, Segment
 from citance.core.results import Check
 from citance.core.scoring import Scorer
 from citance.formats.models import State
-from citance.formats.papers import main_tex_files, read_paper
+from citance.formats.papers import is_pdf, main_tex_files, read_paper
+from citance.formats.readers import read_apart
 from citance.indexing.protocol import Index
 from citance.retrieval.facets import protocol
 from citance.retrieval.works import Catalogue
@@ -23,7 +24,7 @@ _ORDER = ("contradicts", "unclear", "supports")
 
 def read_manuscript(path: Path) -> Document:
     if not path.is_dir():
-        return read_paper(path)
+        return read_apart(path) if is_pdf(path) else read_paper(path)
     if len(mains := main_tex_files(path)) != 1:
         raise FileError(path, f"this folder has {len(mains)} LaTeX documents", "Name the manuscript's file")
     return read_paper(mains[0])

@@ -34,9 +34,9 @@ def citances_of(index: Index, paper: Paper) -> list[tuple[Sentence, str]]:
     for work in distinct_works(
         papers[name] for name in cites if cites[name] and not same_work(papers[name], paper)
     ):
-        sentences = index.get_sentences((work.id, citation.n) for citation in cites[work.id])
+        sentences = {sentence.n: sentence for sentence in index.sentences(work.id)}
         for citation in cites[work.id]:
-            if sentence := sentences.get((work.id, citation.n)):
+            if sentence := sentences.get(citation.n):
                 marker = marker_at(sentence.text, citation.start, citation.end)
                 citances.setdefault(sentence, covered_clause(sentence.text, marker))
     return list(citances.items())

@@ -1,17 +1,17 @@
 """Adding to the cue corpus, and counting in it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 
+from citance.core.chunks import chunks
 from citance.core.errors import FileError, UsageError
 from citance.core.progress import task
 from citance.core.records import Pair
 from citance.core.results import CueAddition, CueCount
+from citance.formats.folders import files_in, printable
 from citance.formats.lines import read_lines
 from citance.indexing.protocol import Index
 from citance.text.cues import normalised
-from citance.workflows.add import files_in, printable
 from citance.workflows.batch import Failures
 
 _PER_TRANSACTION = 20_000
@@ -25,7 +25,7 @@ def add_cue_files(index: Index, paths: Iterable[Path], titles: bool) -> Iterator
             error = None
             try:
                 with task(f"Adding {file.name}") as advance:
-                    while chunk := list(islice(texts, _PER_TRANSACTION)):
+                    for chunk in chunks(texts, _PER_TRANSACTION):
                         added += index.add_cues(chunk, titles)
                         read += len(chunk)
                         advance(len(chunk))

@@ -40,6 +40,8 @@ def examine(location: str, fetch: bool = False) -> Iterator[Finding]:
         yield _resource(
             download.name, download.description, download.folder if fetch else download.local_folder
         )
+    for package in ("elasticsearch", "opensearch-py"):
+        yield _package(package, 'Optional, for a library on a cluster: pip install ".[elasticsearch]"')
     pyserini = _package("pyserini", 'Optional, for the pyserini-* methods: pip install ".[pyserini]"')
     yield pyserini
     if pyserini.status == "ok":
@@ -53,7 +55,7 @@ def _library(location: str) -> Finding:
             sentences = index.statistics().sentence_count
     except CitanceError as error:
         return Finding("library", "missing" if isinstance(error, NotFoundError) else "failed", str(error))
-    return Finding("library", "ok", f"{location}: {papers:,} papers, {sentences:,} sentences")
+    return Finding("library", "ok", f"{index.location}: {papers:,} papers, {sentences:,} sentences")
 
 
 def _package(name: str, remedy: str) -> Finding:

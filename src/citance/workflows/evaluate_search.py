@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from citance.core.errors import CitanceError, FileError
-from citance.core.progress import track
 from citance.core.records import as_id
 from citance.core.results import Results
 from citance.evaluation.reports import plot_intervals, write_tables
@@ -21,6 +21,7 @@ from citance.retrieval.corpus import LibraryCorpus
 from citance.retrieval.expressions import parse_method
 from citance.retrieval.registry import build_scorer
 from citance.workflows.add import add_paths
+from citance.workflows.batch import Failures
 from citance.workflows.evaluate_link import file_name
 from citance.workflows.search import Search
 
@@ -47,18 +48,19 @@ def search_runs(index: Index, collection: SearchCollection, methods: Sequence[st
     corpus = LibraryCorpus(index)
     scorers = {str(parse_method(method)): build_scorer(method, corpus) for method in methods}
     queries = [replace(query, id=as_id(query.id)) for query in collection.queries]
-    judged = [query for query in queries if query.id in collection.qrels and query.text]
+    judged = list({q.id: q for q in queries if q.id in collection.qrels and q.text.strip()}.values())
     if not judged:
         raise FileError(
             "the qrels", "no topic has an id that they judge", "Check that the two files belong together"
         )
     runs: dict[str, Run] = {}
     for name, scorer in scorers.items():
-        search, runs[name] = Search(index, name, scorer, k, collection.by_paper), {}
-        for query in track(judged, name):
-            hits = list(search.run(query))
+        found = Search(index, name, scorer, k, collection.by_paper).run(judged, Failures(strict=True))
+        runs[name] = {query.id: {} for query in judged}
+        for query_id, grouped in groupby(found, lambda hit: hit.query):
+            hits = list(grouped)
             documents = (hit.paper if collection.by_paper else hit.id for hit in hits)
-            runs[name][query.id] = dict(
+            runs[name][query_id] = dict(
                 zip(documents, strictly_falling(hit.score for hit in hits), strict=True)
             )
     return runs

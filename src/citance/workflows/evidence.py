@@ -142,9 +142,11 @@ class EvidenceSearch:
         if query.paper:
             papers = [find_paper(self.index, query.paper)]
         else:
-            matches = first_stage(self.index, IndexQuery(analysed(claim.text)), 2 * self.k, by_paper=True)
-            stored = self.index.get_papers(match.paper for match in matches)
-            papers = distinct_works(stored[match.paper] for match in matches if match.paper in stored)
+            (matches,) = first_stage(
+                self.index, [IndexQuery(analysed(claim.text))], 2 * self.k, by_paper=True
+            )
+            stored = self.index.get_papers(names := [match.sentence.paper for match in matches])
+            papers = distinct_works(stored[name] for name in names if name in stored)
         return [
             Candidate.shortlisted(claim, paper, self.index.sentences(paper.id), self.scorer)
             for paper in papers

@@ -5,7 +5,6 @@ import re
 from citance.core.errors import NotFoundError, did_you_mean
 from citance.core.records import Paper, as_id
 from citance.indexing.protocol import Index
-from citance.retrieval.works import distinct_works
 from citance.text.cleaning import clean
 
 
@@ -14,6 +13,8 @@ def find_paper(index: Index, name: str) -> Paper:
     name = clean(name)
     if found := index.get_papers([as_id(name)]):
         return found[as_id(name)]
+    from citance.retrieval.works import distinct_works
+
     papers, folded = list(index.papers()), name.casefold()
     doi = re.sub(r"^(?:https?://(?:dx\.)?doi\.org/|doi:\s*)", "", folded)
     matches = (

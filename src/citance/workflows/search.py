@@ -4,18 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from citance.core.arrays import best_first
-from citance.core.records import Query, Sentence
+from citance.core.chunks import chunks
+from citance.core.progress import task
+from citance.core.records import Query
 from citance.core.results import Hit
 from citance.core.scoring import Pool, Probe, Scorer
-from citance.indexing.protocol import Index, Match
+from citance.indexing.protocol import Index, IndexQuery, Match
 from citance.retrieval.search import analyse_query, first_stage
 from citance.text.analyser import matching_spans
 from citance.text.cleaning import clean
-from citance.workflows.batch import check_text
+from citance.workflows.batch import Failures, check_text
 from citance.workflows.lookup import find_paper
 
 FIRST_STAGE = "bm25"
 RERANK_DEPTH = 100
+_QUERIES_AT_ONCE = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,38 +27,47 @@ class Search:
 
     index: Index
     method: str
-    scorer: Scorer
+    scorer: Scorer | None
     k: int
     by_paper: bool = False
     papers: Sequence[str] | None = None
     section: str | None = None
 
-    def run(self, query: Query) -> Iterator[Hit]:
-        check_text(query)
-        text = clean(query.text)
-        papers = [find_paper(self.index, query.paper).id] if query.paper else self.papers
-        analysed = analyse_query(text, papers, self.section)
-        reranks = self.method != FIRST_STAGE
-        depth = max(self.k, RERANK_DEPTH) if reranks else self.k
-        scored = self._with_sentences(first_stage(self.index, analysed, depth, self.by_paper))
-        titled = self.index.get_papers({sentence.paper for sentence, _ in scored})
-        scored = [(sentence, score) for sentence, score in scored if sentence.paper in titled]
-        if reranks and scored:
-            pool = Pool([sentence for sentence, _ in scored], self.index.statistics(), titled)
-            scores = self.scorer.score([Probe(text)], pool)[0]
-            scored = [(pool.sentences[i], float(scores[i])) for i in best_first(scores)]
+    def run(self, queries: Sequence[Query], failures: Failures) -> Iterator[Hit]:
+        scorer = None if self.method == FIRST_STAGE else self.scorer
+        depth = self.k if scorer is None else max(self.k, RERANK_DEPTH)
+        with task("Searching", len(queries)) as advance:
+            for chunk in chunks(self._analysed(queries, failures), _QUERIES_AT_ONCE):
+                found = first_stage(self.index, [analysed for _, analysed in chunk], depth, self.by_paper)
+                for (query, analysed), matches in zip(chunk, found, strict=True):
+                    if scorer is not None and matches:
+                        matches = self._reranked(scorer, query, matches)
+                    yield from self._hits(query, analysed, matches[: self.k])
+                    advance(1)
+
+    def _analysed(self, queries: Sequence[Query], failures: Failures) -> Iterator[tuple[Query, IndexQuery]]:
+        for query in queries:
+            with failures.of(query.id):
+                check_text(query)
+                papers = [find_paper(self.index, query.paper).id] if query.paper else self.papers
+                yield query, analyse_query(clean(query.text), papers, self.section)
+
+    def _reranked(self, scorer: Scorer, query: Query, matches: list[Match]) -> list[Match]:
+        papers = self.index.get_papers({match.sentence.paper for match in matches})
+        matches = [match for match in matches if match.sentence.paper in papers]
+        pool = Pool([match.sentence for match in matches], self.index.statistics(), papers)
+        scores = scorer.score([Probe(clean(query.text))], pool)[0]
+        return [matches[i]._replace(score=float(scores[i])) for i in best_first(scores)]
+
+    def _hits(self, query: Query, analysed: IndexQuery, matches: list[Match]) -> Iterator[Hit]:
         stems = set(analysed.terms or (stem for phrase in analysed.phrases for stem in phrase))
-        for rank, (sentence, score) in enumerate(scored[: self.k], start=1):
+        for rank, (sentence, title, score) in enumerate(matches, start=1):
             yield Hit(
                 **sentence.fields(),
                 query=query.id,
                 rank=rank,
                 score=score,
                 method=self.method,
-                title=titled[sentence.paper].title,
+                title=title,
                 highlights=matching_spans(sentence.text, stems),
             )
-
-    def _with_sentences(self, matches: list[Match]) -> list[tuple[Sentence, float]]:
-        stored = self.index.get_sentences((match.paper, match.n) for match in matches)
-        return [(stored[paper, n], score) for paper, n, score in matches if (paper, n) in stored]

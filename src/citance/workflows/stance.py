@@ -99,10 +99,9 @@ class StanceSearch:
     def _hits(self, topic: Topic) -> list[Sentence]:
         if self.index is None:
             return []
-        matches = first_stage(
-            self.index, IndexQuery(analysed(topic.target)), max(_RETRIEVED, _JUDGED_PER_RESULT * self.k)
-        )
-        return list(self.index.get_sentences((match.paper, match.n) for match in matches).values())
+        depth = max(_RETRIEVED, _JUDGED_PER_RESULT * self.k)
+        (matches,) = first_stage(self.index, [IndexQuery(analysed(topic.target))], depth)
+        return [match.sentence for match in matches]
 
     def _from_library(self, query: StanceQuery, topic: Topic, knowledge: Knowledge) -> Iterator[Stance]:
         hits = list({hit.text: hit for hit in reversed(self._hits(topic))}.values())[::-1]

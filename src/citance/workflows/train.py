@@ -4,6 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from citance.core.errors import FileError, UsageError
@@ -15,11 +16,11 @@ from citance.evaluation.scisumm import read_topics
 from citance.formats.batches import read_queries
 from citance.formats.collection import read_collection
 from citance.formats.files import NotAPaperError
+from citance.formats.folders import files_in
 from citance.formats.papers import is_collection, read_paper
 from citance.formats.trec import read_qrels
 from citance.indexing.protocol import Index
 from citance.retrieval.corpus import TextCorpus
-from citance.workflows.add import files_in
 from citance.workflows.lookup import find_paper
 
 logger = logging.getLogger(__name__)
@@ -39,12 +40,13 @@ def read_labelled(folders: Sequence[Path]) -> list[LabelledPaper]:
 def labelled_from_qrels(index: Index, topics: Path, qrels: Path) -> list[LabelledPaper]:
     """Each topic is a citance of the sentences, named as `paper#n`, that the qrels call relevant."""
     judged = read_qrels(qrels)
+    numbers_in = cache(lambda paper: {sentence.n for sentence in index.sentences(paper)})
     citances: defaultdict[str, list[LabelledCitance]] = defaultdict(list)
     for query in read_queries(topics):
         cited: defaultdict[str, set[int]] = defaultdict(set)
         for sentence in (name for name, grade in judged.get(as_id(query.id), {}).items() if grade > 0):
             paper, _, n = sentence.rpartition("#")
-            if not (paper and n.isdecimal() and index.get_sentences([(paper, int(n[:9]))])):
+            if not (paper and n.isdecimal() and int(n[:9]) in numbers_in(paper)):
                 cause = f"{sentence!r} is not a sentence of the library"
                 raise FileError(qrels, cause, "Name sentences as paper#n, the ids that `citance show` prints")
             cited[paper].add(int(n))

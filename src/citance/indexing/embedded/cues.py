@@ -6,7 +6,7 @@ exactly. It is too slow for ranking sentences, but here it is quick, and it comm
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from citance.text.cues import MAX_GAP, Cooccurrence, cooccurrence
 
@@ -62,10 +62,3 @@ def count(connection: sqlite3.Connection, u: str, v: str) -> Cooccurrence:
         "SELECT text FROM cue_words WHERE cue_words MATCH ?", (f"NEAR({query}, {MAX_GAP})",)
     )
     return cooccurrence(u, v, (text for (text,) in rows))
-
-
-def titles_among(connection: sqlite3.Connection, phrases: Iterable[str]) -> set[str]:
-    rows = connection.execute(
-        f"SELECT text FROM cues WHERE is_title AND text IN {_LISTED}", (json.dumps(list(phrases)),)
-    )
-    return {text for (text,) in rows}

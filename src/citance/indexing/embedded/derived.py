@@ -1,141 +1,113 @@
-"""The tantivy indexes of sentences and of papers, kept in step with the store.
+"""The search index, which is derived from the store and keeps itself in step with it."""
 
-A stamp beside them says which revision they reflect. It is written after the commit, and catching up is
-idempotent, so a crash at any moment costs only repeated work.
-"""
-
-import json
 import logging
-import shutil
 import threading
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import tantivy
-from filelock import FileLock
-
+from citance.core.arrays import Floats, floats
 from citance.core.errors import LibraryError
-from citance.core.progress import track
+from citance.indexing.embedded.ranking import Ranker
+from citance.indexing.embedded.segments import read_segment
+from citance.indexing.embedded.stamp import Stamp
 from citance.indexing.embedded.store import Store
-from citance.text.analyser import ANALYSER_VERSION, terms, tokens
+from citance.text.analyser import ANALYSER_VERSION
+
+if TYPE_CHECKING:
+    from citance.indexing.embedded.phrases import Phrases
 
 logger = logging.getLogger(__name__)
 
-_LAYOUT_VERSION = 1
-_WRITER_HEAP = 64_000_000
+_LAYOUT_VERSION = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Snapshot:
-    revision: int
-    schema: tantivy.Schema
-    sentences: tantivy.Searcher
-    papers: tantivy.Searcher
-
-
-class DerivedIndexes:
+class DerivedIndex:
     def __init__(self, folder: Path, store: Store) -> None:
         self._folder, self._store = folder, store
-        self._snapshot: Snapshot | None = None
-        self._thread_lock = threading.Lock()
+        self._revision, self._ranker = -1, Ranker([])
+        self._phrases: Phrases | None = None
+        self._thread_lock = threading.RLock()
 
-    def current(self) -> Snapshot:
-        """Searchers that reflect the store as it is now."""
+    def ranker(self) -> Ranker:
+        """One that reflects the store as it is now."""
         with self._thread_lock:
-            if self._snapshot is None or self._snapshot.revision != self._store.revision():
-                try:
-                    with FileLock(self._folder.with_suffix(".lock")):
-                        self._snapshot = self._open_or_rebuild()
-                except (OSError, ValueError) as error:
-                    raise LibraryError(
-                        f"Cannot update the search index in {self._folder}: {error}. The papers are safe; "
-                        "check that the disk has space and that you may write there."
-                    ) from error
-            return self._snapshot
+            if self._revision != (revision := self._store.revision()):
+                with suppress(OSError, ValueError):
+                    if (stamp := self._stamp()).revision == revision:
+                        self._load(stamp)
+                if self._revision != revision:
+                    self._update()
+            return self._ranker
 
-    def _open_or_rebuild(self) -> Snapshot:
-        if self._folder.exists():
-            try:
-                return self._catch_up(self._stamped_revision())
-            except (OSError, ValueError):
-                logger.info("Rebuilding the search index from the stored papers.")
-                shutil.rmtree(self._folder)
-        for name in ("sentences", "papers"):
-            (self._folder / name).mkdir(parents=True)
-            tantivy.Index(_schema(), str(self._folder / name))
-        self._stamp(0)
-        return self._catch_up(0)
+    def phrases(self) -> "Phrases":
+        from citance.indexing.embedded.phrases import Phrases
+
+        with self._thread_lock:
+            if self._phrases is None:
+                try:
+                    self._phrases = Phrases(self._folder / "phrases")
+                except (OSError, ValueError):
+                    self._update(check_phrases=True)
+                    self._phrases = Phrases(self._folder / "phrases")
+            return self._phrases
 
     def _maker(self) -> list[object]:
         return [self._store.identity(), _LAYOUT_VERSION, ANALYSER_VERSION]
 
-    def _file_sizes(self) -> dict[str, int]:
-        """Segment files never change, and tantivy panics on one that has."""
-        return {path.name: path.stat().st_size for path in self._folder.glob("*/" + "[0-9a-f]" * 32 + ".*")}
+    def _stamp(self) -> Stamp:
+        stamp = Stamp.read(self._folder)
+        if stamp.maker != self._maker() or stamp.revision > self._store.revision():
+            raise ValueError("the index was made from another store, or by another version")
+        return stamp
 
-    def _stamped_revision(self) -> int:
-        match json.loads((self._folder / "stamp.json").read_bytes()):
-            case {"maker": maker, "revision": int(revision), "sizes": dict(sizes)}:
-                intact = all(sizes.get(name, size) == size for name, size in self._file_sizes().items())
-                if intact and maker == self._maker() and revision <= self._store.revision():
-                    return revision
-        raise ValueError("the index is damaged, or was made from another store or by another version")
+    def _load(self, stamp: Stamp) -> None:
+        self._ranker = Ranker([read_segment(self._folder / name) for name in stamp.segments])
+        self._revision, self._phrases = stamp.revision, None
 
-    def _stamp(self, revision: int) -> None:
-        draft = self._folder / "stamp.draft"
-        draft.write_text(
-            json.dumps({"maker": self._maker(), "revision": revision, "sizes": self._file_sizes()})
-        )
-        draft.replace(self._folder / "stamp.json")
+    def _update(self, check_phrases: bool = False) -> None:
+        from filelock import FileLock
 
-    def _catch_up(self, indexed: int) -> Snapshot:
-        sentences, papers = (tantivy.Index.open(str(self._folder / name)) for name in ("sentences", "papers"))
-        for index in (sentences, papers):
-            index.config_reader("manual")
-        revision = self._store.revision()
-        if indexed < revision:
-            writers = sentences.writer(_WRITER_HEAP, 1), papers.writer(_WRITER_HEAP, 1)
-            for paper in track(self._store.changed_papers(after=indexed), "Indexing"):
-                self._reindex(paper, *writers)
-            for index, writer in zip((sentences, papers), writers, strict=True):
-                writer.commit()
-                writer.wait_merging_threads()
-                index.reload()
-            self._stamp(revision)
-        return Snapshot(revision, sentences.schema, sentences.searcher(), papers.searcher())
+        from citance.indexing.embedded.catching_up import catch_up, start_afresh
 
-    def _reindex(self, paper: str, sentences: tantivy.IndexWriter, papers: tantivy.IndexWriter) -> None:
-        sentences.delete_documents_by_term("paper", paper)
-        papers.delete_documents_by_term("paper", paper)
-        if (found := self._store.key_and_title(paper)) is None:
-            return
-        key, title = found
-        whole = terms(title)
-        for sentence in self._store.sentences(paper):
-            stems = terms(sentence.text)
-            whole += stems
-            document = _document(paper, key, stems)
-            document.add_unsigned("n", sentence.n)
-            document.add_text("tokens", " ".join(tokens(sentence.text)))
-            document.add_text("section", " ".join(tokens(sentence.section or "")))
-            sentences.add_document(document)
-        papers.add_document(_document(paper, key, whole))
+        try:
+            with FileLock(self._folder.with_suffix(".lock")):
+                try:
+                    stamp = self._stamp()
+                    if check_phrases or stamp.revision < self._store.revision():
+                        stamp = catch_up(self._folder, self._store, stamp)
+                    self._load(stamp)
+                except (FileNotFoundError, ValueError):
+                    if (self._folder / "stamp.json").exists():
+                        logger.info("Rebuilding the search index from the stored papers.")
+                    self._load(catch_up(self._folder, self._store, start_afresh(self._folder, self._maker())))
+        except (OSError, ValueError) as error:
+            raise LibraryError(
+                f"Cannot update the search index in {self._folder}: {error}. The papers are safe; "
+                "check that the disk has space and that you may write there."
+            ) from error
 
 
-def _schema() -> tantivy.Schema:
-    builder = tantivy.SchemaBuilder()
-    builder.add_text_field("paper", tokenizer_name="raw", index_option="basic")
-    for name in ("terms", "tokens", "section"):
-        builder.add_text_field(name, tokenizer_name="whitespace")
-    for name in ("key", "n", "length"):
-        builder.add_unsigned_field(name, fast=True)
-    return builder.build()
+class IndexStatistics:
+    def __init__(self, derived: DerivedIndex) -> None:
+        self._derived, self._ranker = derived, derived.ranker()
 
+    @property
+    def sentence_count(self) -> int:
+        return self._ranker.sentences.size
 
-def _document(paper: str, key: int, stems: list[str]) -> tantivy.Document:
-    document = tantivy.Document()
-    document.add_text("paper", paper)
-    document.add_text("terms", " ".join(stems))
-    document.add_unsigned("key", key)
-    document.add_unsigned("length", len(stems))
-    return document
+    @property
+    def term_count(self) -> int:
+        return self._ranker.sentences.term_count
+
+    def document_frequency(self, terms: Sequence[str]) -> Floats:
+        frequencies = floats(self._ranker.document_frequency(terms))
+        for position, term in enumerate(terms):
+            if " " in term:
+                frequencies[position] = self._derived.phrases().document_frequency(term)
+        return frequencies
+
+    def collection_frequency(self, terms: Sequence[str]) -> Floats:
+        """A cluster cannot give this across shards. A term seldom repeats in a sentence, so sentences stand in."""
+        return self.document_frequency(terms)

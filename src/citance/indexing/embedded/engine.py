@@ -1,22 +1,24 @@
 """The embedded engine behind the Index protocol."""
 
 import logging
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from citance.core.errors import LibraryError, NotFoundError, did_you_mean
 from citance.core.scoring import Statistics
-from citance.indexing.embedded.derived import DerivedIndexes
-from citance.indexing.embedded.queries import IndexStatistics, top, translate
+from citance.indexing.embedded.derived import DerivedIndex, IndexStatistics
+from citance.indexing.embedded.ranking import Restriction
 from citance.indexing.embedded.store import Store
-from citance.indexing.protocol import IndexQuery, Match
+from citance.indexing.protocol import IndexQuery, Match, best_matches
 
 logger = logging.getLogger(__name__)
 
 STORE_NAME = "citance.sqlite"
+_INDEX_NAME = "citance-index"
+_WRITER_LOCK = "citance-writer.lock"
+_ATTEMPTS = 3
 
 
 class EmbeddedIndex(Store):
@@ -31,15 +33,40 @@ class EmbeddedIndex(Store):
                     folder.name, (p.parent.name for p in folder.parent.glob(f"*/{STORE_NAME}"))
                 )
                 raise NotFoundError(f"There is no library at {folder}.{near} `citance add` creates one.")
+            super().__init__(folder / STORE_NAME)
         except OSError as error:
             raise _unusable(folder, error) from error
-        super().__init__(folder / STORE_NAME)
         self._folder = folder
-        self._derived = DerivedIndexes(folder / "citance-index", self)
+        self._derived = DerivedIndex(folder / _INDEX_NAME, self)
+
+    @property
+    def location(self) -> str:
+        return str(self._folder.resolve())
+
+    def destroy(self) -> None:
+        with self._as_only_writer():
+            self.close()
+            try:
+                shutil.rmtree(self._folder / _INDEX_NAME, ignore_errors=True)
+                for name in (STORE_NAME, f"{STORE_NAME}-wal", f"{STORE_NAME}-shm", f"{_INDEX_NAME}.lock"):
+                    (self._folder / name).unlink(missing_ok=True)
+            except OSError as error:
+                raise _unusable(self._folder, error) from error
+        with suppress(OSError):  # the folder stays if anything else is in it
+            (self._folder / _WRITER_LOCK).unlink(missing_ok=True)
+            self._folder.rmdir()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        lock = FileLock(self._folder / "citance-writer.lock")
+        with self._as_only_writer():
+            yield
+            self._derived.ranker()
+
+    @contextmanager
+    def _as_only_writer(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self._folder / _WRITER_LOCK, thread_local=False)
         try:
             lock.acquire(blocking=False)
         except Timeout:
@@ -49,30 +76,33 @@ class EmbeddedIndex(Store):
             raise _unusable(self._folder, error) from error
         try:
             yield
-            self._derived.current()
         finally:
             lock.release()
 
     def statistics(self) -> Statistics:
-        return IndexStatistics(self._derived.current())
+        return IndexStatistics(self._derived)
 
-    def match_papers(self, query: IndexQuery, limit: int) -> dict[str, float]:
-        snapshot = self._derived.current()
-        unfiltered = IndexQuery(query.terms, papers=query.papers)
-        hits = top(snapshot.papers, translate(snapshot.schema, unfiltered), limit, "key")
-        ids = self.ids_by_key(key for _, (key,) in hits)
-        return {ids[key]: score for score, (key,) in hits if key in ids}
+    def search(
+        self, queries: Sequence[IndexQuery], k: int, weight: float, by_paper: bool = False
+    ) -> list[list[Match]]:
+        return [self._search(query, k, weight, by_paper) for query in queries]
 
-    def match_sentences(
-        self, query: IndexQuery, limit: int, boosts: Mapping[str, float] | None = None
-    ) -> list[Match]:
-        snapshot = self._derived.current()
-        hits = top(snapshot.sentences, translate(snapshot.schema, query, boosts), limit, "key", "n")
-        ids = self.ids_by_key({key for _, (key, _) in hits})
-        return [Match(ids[key], n, score) for score, (key, n) in hits if key in ids]
+    def _search(self, query: IndexQuery, k: int, weight: float, by_paper: bool) -> list[Match]:
+        for _ in range(_ATTEMPTS):
+            ranker = self._derived.ranker()
+            only = Restriction(
+                None if query.papers is None else self.keys(query.papers),
+                self._derived.phrases().addresses(query) if query.constrains_sentences else None,
+            )
+            scored = ranker.rank(query.terms, only, k, weight, by_paper)
+            if len(matches := self.matches(scored)) == len(
+                scored
+            ):  # else a writer has just taken a paper away
+                break
+        return best_matches(matches, k)
 
 
 def _unusable(folder: Path, error: OSError) -> LibraryError:
     return LibraryError(
-        f"Cannot keep a library in {folder}: {error.strerror}. Name a folder that you may write to."
+        f"Cannot keep a library in {folder}: {error.strerror}. Name a folder that you may write to, on a disk with space."
     )

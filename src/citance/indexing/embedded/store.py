@@ -1,26 +1,21 @@
-"""The SQLite file that holds a library. Each paper is written in one transaction."""
+"""What a library keeps in its SQLite file. A paper is written within one transaction."""
 
 import json
 import sqlite3
-import threading
-import uuid
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from citance.core.errors import LibraryError
-from citance.core.records import Box, Citation, Document, Origin, Paper, Reference, Sentence
+from citance.core.records import Box, Citation, Origin, Paper, Reference, Segment, Sentence, plain_fields
 from citance.indexing.embedded import cues
+from citance.indexing.embedded.database import Database
+from citance.indexing.protocol import Entry, Match
 from citance.text.cues import Cooccurrence, cue_texts
-
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"CTNC")
 
 # A paper's key is the revision that wrote it, so an index catches up by reading `changes` past its own.
 _SCHEMA = """
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO settings VALUES ('identity', lower(hex(randomblob(16))));
 CREATE TABLE changes (revision INTEGER PRIMARY KEY AUTOINCREMENT, paper TEXT NOT NULL);
 CREATE TABLE papers (
     key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, title TEXT NOT NULL, sentence_count INTEGER NOT NULL,
@@ -46,77 +41,17 @@ CREATE TABLE citations (
 _PAPERS = (
     "SELECT id, title, sentence_count, authors, year, doi, path, record, digest, pmid, arxiv FROM papers"
 )
-_SENTENCES = "SELECT id, n, text, section, page, page_label, boxes FROM papers JOIN sentences ON paper = key"
+_SENTENCE = "n, text, section, page, page_label, boxes"
+_JOINED = "FROM papers JOIN sentences ON paper = key"
+_OF_PAPER = "ON paper = key WHERE id = ? ORDER BY position"
+_CITATIONS = f"SELECT n, marker_start, marker_end, reference, called FROM papers JOIN citations {_OF_PAPER}"
+_SEGMENTS = f"SELECT {_SENTENCE} FROM papers JOIN sentences {_OF_PAPER}"
 _LISTED = "IN (SELECT value FROM json_each(?))"
 
 
-class Store:
+class Store(Database):
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self._local = threading.local()
-        self._connections: list[sqlite3.Connection] = []
-        try:
-            self._check_format()
-        except LibraryError:
-            self.close()
-            raise
-
-    def close(self) -> None:
-        for connection in self._connections:
-            connection.close()
-        self._connections.clear()
-        self._local = threading.local()
-
-    @contextmanager
-    def connection(self) -> Iterator[sqlite3.Connection]:
-        """This thread's connection, with SQLite's errors turned into ours."""
-        try:
-            if not hasattr(self._local, "connection"):
-                made = sqlite3.connect(self.path, timeout=60, isolation_level=None, check_same_thread=False)
-                self._connections.append(made)
-                made.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
-                self._local.connection = made
-            yield self._local.connection
-        except sqlite3.OperationalError as error:
-            raise LibraryError(
-                f"Cannot use {self.path}: {error}. Check that the disk has space and that you may write there."
-            ) from error
-        except sqlite3.DatabaseError as error:
-            raise LibraryError(
-                f"{self.path} is damaged: {error}. Restore it from a backup, or add the papers to a new library."
-            ) from error
-
-    @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self.connection() as connection, connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
-
-    def select(self, sql: str, *parameters: object) -> list[Any]:
-        with self.connection() as connection:
-            return connection.execute(sql, parameters).fetchall()
-
-    def _check_format(self) -> None:
-        if not self.select("SELECT 1 FROM sqlite_master"):
-            self._create()
-        if self.select("PRAGMA application_id")[0][0] != _APPLICATION_ID:
-            raise LibraryError(f"{self.path} is not a Citance library. Choose another folder.")
-        if (version := self.select("PRAGMA user_version")[0][0]) > FORMAT_VERSION:
-            raise LibraryError(
-                f"{self.path} has format version {version}, and this Citance reads up to {FORMAT_VERSION}. "
-                "Upgrade Citance; the library was not changed."
-            )
-
-    def _create(self) -> None:
-        self.select("PRAGMA journal_mode = WAL")
-        with self.transaction() as connection:
-            if self.select("SELECT 1 FROM sqlite_master"):
-                return  # another process created it meanwhile
-            for statement in f"{_SCHEMA};{cues.SCHEMA}".split(";"):
-                connection.execute(statement)
-            connection.execute("INSERT INTO settings VALUES ('identity', ?)", (uuid.uuid4().hex,))
-            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        super().__init__(path, f"{_SCHEMA};{cues.SCHEMA}")
 
     def identity(self) -> str:
         return str(self.select("SELECT value FROM settings WHERE name = 'identity'")[0][0])
@@ -124,46 +59,57 @@ class Store:
     def revision(self) -> int:
         return int(self.select("SELECT coalesce(max(revision), 0) FROM changes")[0][0])
 
-    def changed_papers(self, after: int) -> list[str]:
-        sql = "SELECT paper FROM changes WHERE revision > ? GROUP BY paper ORDER BY max(revision)"
-        return [paper for (paper,) in self.select(sql, after)]
+    def changed_papers(self, after: int, until: int) -> list[str]:
+        sql = "SELECT paper FROM changes WHERE revision > ? AND revision <= ? GROUP BY paper ORDER BY max(revision)"
+        return [paper for (paper,) in self.select(sql, after, until)]
 
-    def put(self, paper: str, origin: Origin, document: Document) -> None:
-        authors, segments = json.dumps(document.authors), document.segments
-        described = (paper, document.title, len(segments), authors, document.year, document.doi)
-        with self.transaction() as connection:
-            key = _retire(connection, paper)
-            connection.execute(
-                "INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (key, *described, origin.path, origin.record, origin.digest, document.pmid, document.arxiv),
-            )
-            connection.executemany(
-                "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                [
-                    (key, s.n, i, s.text, s.section, s.page, s.page_label, _packed(s.boxes))
-                    for i, s in enumerate(segments)
-                ],
-            )
-            connection.executemany(
-                "INSERT INTO reference_entries VALUES (?, ?, ?)",
-                [(key, i, json.dumps(asdict(reference))) for i, reference in enumerate(document.references)],
-            )
-            connection.executemany(
-                "INSERT INTO citations VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [
-                    (key, i, c.n, c.start, c.end, c.reference, c.called)
-                    for i, c in enumerate(document.citations)
-                ],
-            )
-            cues.attach(connection, key, cue_texts(document))
+    def keys(self, ids: Sequence[str] | None = None) -> list[int]:
+        if ids is None:
+            return [key for (key,) in self.select("SELECT key FROM papers")]
+        return [key for (key,) in self.select(f"SELECT key FROM papers WHERE id {_LISTED}", json.dumps(ids))]
 
-    def move(self, paper: str, path: str) -> None:
-        with self.transaction() as connection:
-            connection.execute("UPDATE papers SET path = ? WHERE id = ?", (path, paper))
+    def texts(self, paper: str) -> tuple[int, str, list[tuple[int, str, str | None]]]:
+        """A paper's key and title, and each sentence's number, text and section; no sentences if it is gone."""
+        with self.transaction(writes=False) as connection:
+            key, title = connection.execute(
+                "SELECT key, title FROM papers WHERE id = ?", (paper,)
+            ).fetchone() or (0, "")
+            sql = "SELECT n, text, section FROM sentences WHERE paper = ? ORDER BY position"
+            return key, title, connection.execute(sql, (key,)).fetchall()
 
-    def remove(self, paper: str) -> None:
+    def matches(self, scored: Iterable[tuple[float, int, int]]) -> list[Match]:
+        """Those of the sentences, given as (score, key, n), that exist."""
+        sql = f"SELECT title, id, {_SENTENCE} {_JOINED} WHERE key = ? AND n = ?"
+        with self.transaction(writes=False) as connection:
+            return [
+                Match(_sentence(*row[1:]), row[0], score)
+                for score, key, n in scored
+                for row in connection.execute(sql, (key, n))
+            ]
+
+    def put(self, entries: Sequence[Entry]) -> set[str]:
+        refused = set()
         with self.transaction() as connection:
-            _retire(connection, paper)
+            for entry in entries:
+                if (
+                    entry.replaces
+                    or not connection.execute(f"{_PAPERS} WHERE id = ?", (entry.paper,)).fetchall()
+                ):
+                    _insert(connection, _retire(connection, entry.paper), entry)
+                else:
+                    refused.add(entry.paper)
+        return refused
+
+    def move(self, paths: Mapping[str, str]) -> None:
+        with self.transaction() as connection:
+            connection.executemany(
+                "UPDATE papers SET path = ? WHERE id = ?", zip(paths.values(), paths, strict=True)
+            )
+
+    def remove(self, papers: Sequence[str]) -> None:
+        with self.transaction() as connection:
+            for paper in papers:
+                _retire(connection, paper)
 
     def papers(self) -> Iterator[Paper]:
         with self.connection() as connection:
@@ -174,51 +120,50 @@ class Store:
             row[0]: _paper(row) for row in self.select(f"{_PAPERS} WHERE id {_LISTED}", json.dumps(list(ids)))
         }
 
-    def papers_like(self, origin: Origin) -> list[Paper]:
-        sql = f"{_PAPERS} WHERE digest = ? OR (path = ? AND record = ?) ORDER BY id"
-        return [_paper(row) for row in self.select(sql, origin.digest, origin.path, origin.record)]
+    def papers_like(self, origins: Sequence[Origin]) -> list[Paper]:
+        sql = f"{_PAPERS} WHERE digest = ? OR (path = ? AND record = ?)"
+        with self.transaction(writes=False) as connection:
+            rows = {row for o in origins for row in connection.execute(sql, (o.digest, o.path, o.record))}
+        return [_paper(row) for row in sorted(rows)]
 
-    def key_and_title(self, paper: str) -> tuple[int, str] | None:
-        return next(iter(self.select("SELECT key, title FROM papers WHERE id = ?", paper)), None)
-
-    def ids_by_key(self, keys: Iterable[int]) -> dict[int, str]:
-        return dict(self.select(f"SELECT key, id FROM papers WHERE key {_LISTED}", json.dumps(list(keys))))
+    def entries(self, ids: Sequence[str]) -> list[Entry]:
+        with self.transaction(writes=False) as connection:
+            rows = [row for name in ids for row in connection.execute(f"{_PAPERS} WHERE id = ?", (name,))]
+            return [_entry(connection, _paper(row)) for row in rows]
 
     def sentences(self, paper: str) -> list[Sentence]:
-        return [_sentence(row) for row in self.select(f"{_SENTENCES} WHERE id = ? ORDER BY position", paper)]
-
-    def get_sentences(self, addresses: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Sentence]:
-        sql = f"{_SENTENCES} WHERE id = ? AND n = ?"
-        with self.connection() as connection:
-            return {at: _sentence(row) for at in addresses for row in connection.execute(sql, at)}
+        return [_sentence(paper, *row) for row in self.select(_SEGMENTS, paper)]
 
     def references(self) -> Iterator[tuple[str, int, Reference]]:
         sql = "SELECT id, position, fields FROM papers JOIN reference_entries ON paper = key ORDER BY id, position"
         with self.connection() as connection:
             for paper, position, stored in connection.execute(sql):
-                fields = json.loads(stored)
-                yield paper, position, Reference(**fields | {"authors": tuple(fields["authors"])})
+                yield paper, position, _reference(stored)
 
     def citations(self, paper: str) -> list[Citation]:
-        sql = (
-            "SELECT n, marker_start, marker_end, reference, called FROM papers JOIN citations ON paper = key"
-        )
-        return [Citation(*row) for row in self.select(f"{sql} WHERE id = ? ORDER BY position", paper)]
+        return [Citation(*row) for row in self.select(_CITATIONS, paper)]
 
     def add_cues(self, texts: Sequence[str], titles: bool = False) -> int:
         with self.transaction() as connection:
             return cues.insert(connection, texts, added=True, is_title=titles)
 
+    def added_cues(self) -> Iterator[tuple[str, bool]]:
+        with self.connection() as connection:
+            for text, is_title in connection.execute("SELECT text, is_title FROM cues WHERE added"):
+                yield text, bool(is_title)
+
+    def added_cues_among(self, texts: Iterable[str]) -> dict[str, bool]:
+        rows = self.select(
+            f"SELECT text, is_title FROM cues WHERE text {_LISTED} AND +added", json.dumps(list(texts))
+        )
+        return {text: bool(is_title) for text, is_title in rows}
+
     def has_cue_corpus(self) -> bool:
         return bool(self.select("SELECT 1 FROM cues WHERE added LIMIT 1"))
 
     def count_cues(self, pairs: Sequence[tuple[str, str]]) -> list[Cooccurrence]:
-        with self.connection() as connection:
+        with self.transaction(writes=False) as connection:
             return [cues.count(connection, u, v) for u, v in pairs]
-
-    def titles_among(self, phrases: Iterable[str]) -> set[str]:
-        with self.connection() as connection:
-            return cues.titles_among(connection, phrases)
 
 
 def _retire(connection: sqlite3.Connection, paper: str) -> int:
@@ -229,11 +174,68 @@ def _retire(connection: sqlite3.Connection, paper: str) -> int:
     return connection.execute("INSERT INTO changes (paper) VALUES (?)", (paper,)).lastrowid or 0
 
 
+def _insert(connection: sqlite3.Connection, key: int, entry: Entry) -> None:
+    paper, origin, document, _ = entry
+    described = (
+        paper,
+        document.title,
+        len(document.segments),
+        json.dumps(document.authors),
+        document.year,
+        document.doi,
+    )
+    connection.execute(
+        "INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (key, *described, origin.path, origin.record, origin.digest, document.pmid, document.arxiv),
+    )
+    connection.executemany(
+        "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (key, s.n, i, s.text, s.section, s.page, s.page_label, _packed(s.boxes))
+            for i, s in enumerate(document.segments)
+        ],
+    )
+    connection.executemany(
+        "INSERT INTO reference_entries VALUES (?, ?, ?)",
+        [(key, i, json.dumps(plain_fields(reference))) for i, reference in enumerate(document.references)],
+    )
+    connection.executemany(
+        "INSERT INTO citations VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [(key, i, c.n, c.start, c.end, c.reference, c.called) for i, c in enumerate(document.citations)],
+    )
+    cues.attach(connection, key, cue_texts(document))
+
+
+def _entry(connection: sqlite3.Connection, paper: Paper) -> Entry:
+    references = connection.execute(
+        f"SELECT fields FROM papers JOIN reference_entries {_OF_PAPER}", (paper.id,)
+    )
+    document = paper.document(
+        (
+            Segment(n, text, section, page, label, _boxes(boxes))
+            for n, text, section, page, label, boxes in connection.execute(_SEGMENTS, (paper.id,))
+        ),
+        (_reference(stored) for (stored,) in references),
+        (Citation(*row) for row in connection.execute(_CITATIONS, (paper.id,))),
+    )
+    return Entry(paper.id, paper.origin, document)
+
+
 def _paper(row: Sequence[Any]) -> Paper:
     paper, title, sentence_count, authors, year, doi, *origin, pmid, arxiv = row
     return Paper(
         paper, title, sentence_count, tuple(json.loads(authors)), year, doi, Origin(*origin), pmid, arxiv
     )
+
+
+def _sentence(*row: Any) -> Sentence:
+    paper, n, text, section, page, label, boxes = row
+    return Sentence(paper, n, text, section, page, label, _boxes(boxes))
+
+
+def _reference(stored: str) -> Reference:
+    fields = json.loads(stored)
+    return Reference(**fields | {"authors": tuple(fields["authors"])})
 
 
 def _packed(boxes: Sequence[Box]) -> str | None:
@@ -242,8 +244,5 @@ def _packed(boxes: Sequence[Box]) -> str | None:
     )
 
 
-def _sentence(row: Sequence[Any]) -> Sentence:
-    paper, n, text, section, page, label, boxes = row
-    return Sentence(
-        paper, n, text, section, page, label, tuple(Box(*box) for box in json.loads(boxes)) if boxes else ()
-    )
+def _boxes(packed: str | None) -> tuple[Box, ...]:
+    return tuple(Box(*box) for box in json.loads(packed)) if packed else ()

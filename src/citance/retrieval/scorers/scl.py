@@ -48,12 +48,11 @@ class Correspondence(CorpusModel):
         everywhere = Counter(term for sentence in sentences for term in sentence)
         citing = Counter(t for s, a, b in zip(sentences, texts, stripped, strict=True) if a != b for t in s)
         shared = citing & (everywhere - citing)
-        if not shared:
-            logger.warning(
-                "The corpus has too few citations for scl, so its pivots are just its commonest terms."
-            )
         count = max(1, min(self.pivots, len(everywhere) // 4))
-        pivots = {term: n for n, (term, _) in enumerate((shared or everywhere).most_common(count))}
+        if len(shared) < count:
+            logger.warning("The corpus has too few citations for scl, so its commonest terms are pivots too.")
+        ranked = dict.fromkeys(term for term, _ in shared.most_common(count) + everywhere.most_common(count))
+        pivots = {term: n for n, term in enumerate(list(ranked)[:count])}
         others = [term for term, _ in everywhere.most_common() if term not in pivots][:_MAX_OTHER_TERMS]
         inputs, targets = bags(sentences, {term: n for n, term in enumerate(others)}), bags(sentences, pivots)
         means = targets.sum(axis=0) / max(1, len(sentences))
