@@ -43,7 +43,7 @@ def anchor_pairs(data: Path, count: int = 2000) -> list[Pair]:
     for topic in read_stance_topics(data / "claim-stance", "train"):
         for claim in topic.claims:
             anchors = ([*content_words(text), normalised(text)] for text in (claim.target, topic.target))
-            pairs |= dict.fromkeys(product(*(filter(None, phrases) for phrases in anchors)))
+            pairs |= {(u, v): None for u, v in product(*anchors) if u and v}
     spread = list(pairs)[:: max(1, len(pairs) // count)][:count]
     return [Pair(u, v, str(n)) for n, (u, v) in enumerate(spread)]
 
@@ -110,7 +110,8 @@ def time_cue_counts(local: Library, url: str, pairs: list[Pair]) -> None:
         engine = min(uncached(lambda: remote.count_cues(pairs)) for _ in range(3))
     ours = min(seconds(lambda: local.count_cues(pairs)) for _ in range(3))
     print(
-        f"  cue counts: embedded {ours:.3f} s; _msearch {plain:.2f} s ({plain / ours:.1f}×); cluster engine {engine:.2f} s ({engine / ours:.1f}×)"
+        f"  cue counts: embedded {ours:.3f} s; _msearch {plain:.2f} s ({plain / ours:.1f}×); "
+        f"cluster engine {engine:.2f} s ({engine / ours:.1f}×)"
     )
 
 

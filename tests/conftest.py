@@ -27,6 +27,11 @@ def _require(present, reason):
 
 
 @pytest.fixture(scope="session")
+def require():
+    return _require
+
+
+@pytest.fixture(scope="session")
 def data():
     _require(DATA.is_dir(), f"the public data sets are not in {DATA}; set CITANCE_DATA to their folder")
     return DATA

@@ -73,6 +73,10 @@ class Library:
         """The folder, or the URL without any credentials."""
         return self._index.location
 
+    def exists(self) -> bool:
+        """Whether the library that was opened has not been deleted since."""
+        return self._index.exists()
+
     def close(self) -> None:
         self._index.close()
 
@@ -101,6 +105,12 @@ class Library:
 
     def show(self, paper: str) -> Results[Sentence]:
         return Results(Sentence, self._index.sentences(self.paper(paper).id))
+
+    def page(self, paper: str, n: int, *, page: int | None = None) -> bytes:
+        """A PNG of the PDF's page on which sentence n begins, or of another page, with that sentence marked."""
+        from citance.workflows.pages import page_picture
+
+        return page_picture(self._index, self.paper(paper), n, page)
 
     def remove(self, *papers: str) -> Results[Paper]:
         """Remove all of these papers or, if any name is wrong, none. Their files are not touched."""

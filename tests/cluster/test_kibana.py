@@ -15,7 +15,8 @@ AGGREGATIONS = {"terms": "terms", "sum": "sum", "average": "avg"}
 def url(cli, new_url, sample, write):
     """A library with something for every dashboard, saved from the command line."""
     draft, url = sample.with_name("manuscript") / "draft.md", new_url()
-    dated = "<article><front><article-meta><pub-date><year>2020</year></pub-date></article-meta></front><body><p>Naps help.</p></body></article>"
+    dated = "<article><front><article-meta><pub-date><year>2020</year></pub-date></article-meta></front>"
+    dated += "<body><p>Naps help.</p></body></article>"
     qrels, topics = write("qrels.txt", "1 0 nap-survey 1"), write("topics.tsv", "1\tcoffee")
     for command in (
         ("add", sample, draft, write("dated.xml", dated)),
@@ -46,7 +47,8 @@ def test_every_field_is_mapped_and_every_chart_and_search_has_data(cli, url, ser
         if kind == "index-pattern":
             assert mapped.get(item["attributes"].get("timeFieldName"), {"type": "date"})["type"] == "date"
         elif kind == "search":
-            assert set(columns := item["attributes"]["columns"]) <= set(mapped)
+            columns = item["attributes"]["columns"]
+            assert set(columns) <= set(mapped)
             query = {
                 "bool": {"filter": [{"exists": {"field": column}} for column in columns if column != "page"]}
             }

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from citance import __version__
-from citance.cli import citations, engines, evaluate, papers, questions, setup, stance, train
+from citance.cli import citations, engines, evaluate, papers, questions, serve, setup, stance, train
 from citance.cli.options import LibraryOption, RankingFormat, examples
 from citance.cli.terminal import Messages, ProgressBars, say
 from citance.core.errors import CitanceError
@@ -25,7 +25,7 @@ app = typer.Typer(
         "demo", "add papers/", "search 'sleep and memory'", "evidence 'Napping improves memory.'"
     ),
 )
-for group in (papers, questions, citations, stance, evaluate, train, engines, setup):
+for group in (papers, questions, citations, stance, evaluate, train, serve, engines, setup):
     app.add_typer(group.app)
 
 

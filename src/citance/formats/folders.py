@@ -14,6 +14,7 @@ _CLUTTER = (
     "citance.sqlite",
     "citance-index",
     "citance-writer",
+    "citance-uploads",
 )
 
 

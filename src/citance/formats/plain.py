@@ -30,16 +30,14 @@ _INLINE = (
 
 
 def read_plain(path: Path) -> Document:
-    text, front = read_text(path), ""
-    if match := _FRONT_MATTER.match(text):
-        text, front = text[match.end() :], match[1]
+    whole = read_text(path)
+    text, front = (whole[match.end() :], match[1]) if (match := _FRONT_MATTER.match(whole)) else (whole, "")
     title = clean(field[1]).strip("\"'") if (field := TITLE_FIELD.search(front)) else ""
     blocks = list(_blocks(text))
     if not re.search(r"\[[^\[\]]{0,200}(?<![\w.])@\w", text) and "bibliography:" not in front:
         return outlined(blocks, title)
-    keyed = KeyedReferences(
-        entry.reference for file in _bibliographies(path, front) for entry in read_bibliography(file)
-    )
+    files = [path.parent / name for name in named_bibliographies(whole)] or sorted(path.parent.glob("*.bib"))
+    keyed = KeyedReferences(entry.reference for file in files for entry in read_bibliography(file))
 
     def cite(citation: re.Match[str]) -> str:
         return keyed.cite(re.findall(_KEY, citation[0]), narrative=citation[0][0] == "@")
@@ -47,11 +45,11 @@ def read_plain(path: Path) -> Document:
     return outlined([Block(_CITATION.sub(cite, text), level) for text, level in blocks], title, keyed.cited())
 
 
-def _bibliographies(path: Path, front: str) -> list[Path]:
-    """Those that the front matter names, or else the .bib files beside the text."""
+def named_bibliographies(text: str) -> list[str]:
+    """The files that a text's front matter names."""
+    front = match[1] if (match := _FRONT_MATTER.match(text)) else ""
     field = re.search(r"(?m)^bibliography:(.*(?:\n\s*- .*)*)", front)
-    names = re.findall(r"""[^\s,'"\[\]-][^,'"\[\]\n]*\.(?:bib|json|ris)\b""", field[1]) if field else []
-    return [path.parent / name for name in names] or sorted(path.parent.glob("*.bib"))
+    return re.findall(r"""[^\s,'"\[\]-][^,'"\[\]\n]*\.(?:bib|json|ris)\b""", field[1]) if field else []
 
 
 def _blocks(text: str) -> Iterator[Block]:

@@ -10,17 +10,19 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Self, cast
+from typing import IO, Self, TypeVar, cast
 
 from citance.core.errors import CitanceError, FileError
-from citance.core.records import Document
 from citance.formats.limits import MEGABYTE
 from citance.resources.machine import core_count, number_setting
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from citance.formats.worker import serve; serve()"
 _SECONDS, _SECONDS_PER_MEGABYTE = 60, 10
@@ -29,7 +31,7 @@ _REPAIR = "Repair it, as with `qpdf in.pdf out.pdf`, or print it to a new PDF"
 
 class Readers:
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(int(number_setting("CITANCE_WORKERS", core_count())))
+        self._threads = ThreadPoolExecutor(number_setting("CITANCE_WORKERS", core_count()))
         self._timeout = number_setting("CITANCE_READ_TIMEOUT", 0)
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
         self._lock, self._closed = threading.Lock(), False
@@ -46,8 +48,8 @@ class Readers:
         for process in self._processes.values():
             _dispose(process)
 
-    def submit(self, path: Path) -> Future[Document]:
-        return self._threads.submit(self._read, path)
+    def submit(self, path: Path, read: Callable[[Path], T]) -> Future[T]:
+        return self._threads.submit(self._read, path, read)
 
     def _own_process(self) -> subprocess.Popen[bytes]:
         with self._lock:
@@ -63,7 +65,7 @@ class Readers:
                 )
             return self._processes[thread]
 
-    def _read(self, path: Path) -> Document:
+    def _read(self, path: Path, read: Callable[[Path], T]) -> T:
         process, seconds = self._own_process(), self._timeout or _time_allowed(path)
         requests, answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
         late = threading.Event()
@@ -75,7 +77,7 @@ class Readers:
         timer = threading.Timer(seconds, give_up)
         timer.start()
         try:
-            pickle.dump(path, requests)
+            pickle.dump((path, read), requests)
             requests.flush()
             outcome, warnings = pickle.load(answers)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -93,12 +95,12 @@ class Readers:
             logger.warning("%s", warning)
         if isinstance(outcome, CitanceError):
             raise outcome
-        return cast(Document, outcome)
+        return cast(T, outcome)
 
 
-def read_apart(path: Path) -> Document:
+def read_apart(path: Path, read: Callable[[Path], T]) -> T:
     with Readers() as readers:
-        return readers.submit(path).result()
+        return readers.submit(path, read).result()
 
 
 def _time_allowed(path: Path) -> float:

@@ -55,7 +55,11 @@ def unresolved_markers(rows: Sequence[Check]) -> list[Check]:
 
 def write_report(rows: Sequence[Check], title: str, path: Path) -> None:
     with writing(path) as file:
-        file.write("\n".join(_page(rows, escape(title))))
+        file.write(report_page(rows, title))
+
+
+def report_page(rows: Sequence[Check], title: str) -> str:
+    return "\n".join(_page(rows, escape(title)))
 
 
 def _page(rows: Sequence[Check], title: str) -> Iterator[str]:

@@ -50,6 +50,9 @@ class Index(Protocol):
     def location(self) -> str:
         """Where it is, fit to be shown: without any secret."""
 
+    def exists(self) -> bool:
+        """False once this handle is known to be of a deleted library, and must be opened again."""
+
     def close(self) -> None: ...
 
     def destroy(self) -> None:

@@ -24,7 +24,7 @@ _ORDER = ("contradicts", "unclear", "supports")
 
 def read_manuscript(path: Path) -> Document:
     if not path.is_dir():
-        return read_apart(path) if is_pdf(path) else read_paper(path)
+        return read_apart(path, read_paper) if is_pdf(path) else read_paper(path)
     if len(mains := main_tex_files(path)) != 1:
         raise FileError(path, f"this folder has {len(mains)} LaTeX documents", "Name the manuscript's file")
     return read_paper(mains[0])

@@ -17,7 +17,7 @@ from citance.formats.collection import Collection
 from citance.formats.files import NotAPaperError, check_size, opened
 from citance.formats.folders import absolute
 from citance.formats.limits import MAX_PDF_BYTES
-from citance.formats.papers import depends_on_other_files, is_collection, is_export, is_pdf
+from citance.formats.papers import depends_on_other_files, is_collection, is_export, is_pdf, read_paper
 from citance.formats.readers import Readers
 from citance.formats.worker import read_or_explain
 from citance.indexing.protocol import Index
@@ -119,7 +119,7 @@ class Intake:
             self._attached.add(path := absolute(pdf))
             metadata = {name: value for name in _METADATA if (value := getattr(reference, name))}
             try:
-                yield Source(pdf, Origin(path, "", _file_digest(pdf)), metadata=metadata)
+                yield Source(pdf, Origin(path, "", file_digest(pdf)), metadata=metadata)
             except FileError as error:
                 yield Failure(pdf, error)
 
@@ -147,8 +147,8 @@ class Intake:
             outcome = collection.record(number, line)
             return None if outcome is None else _with(source, outcome)
         if len(self._files) > _FEW_FILES or is_pdf(source.file):
-            return source, self._readers.submit(source.file)
-        return _with(source, read_or_explain(source.file))
+            return source, self._readers.submit(source.file, read_paper)
+        return _with(source, read_or_explain(source.file, read_paper))
 
 
 def _finished(started: _Started) -> Arrival:
@@ -172,14 +172,14 @@ def _with(source: Source, outcome: Document | Exception) -> Arrival:
 
 def _whole_file(file: Path, path: str) -> Arrival:
     if not depends_on_other_files(file):
-        return Source(file, Origin(path, "", _file_digest(file)))
-    if not isinstance(document := read_or_explain(file), Document):
+        return Source(file, Origin(path, "", file_digest(file)))
+    if not isinstance(document := read_or_explain(file, read_paper), Document):
         raise document
     texts = [document.title, *(s.text for s in document.segments), *(r.text for r in document.references)]
     return Source(file, Origin(path, "", _digest("\n".join(texts))), document)
 
 
-def _file_digest(file: Path) -> str:
+def file_digest(file: Path) -> str:
     with opened(file, regular=True) as content:
         check_size(file, MAX_PDF_BYTES)
         return hashlib.file_digest(content, "sha256").hexdigest()

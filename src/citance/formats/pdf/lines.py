@@ -55,14 +55,8 @@ class Line:
 def read_lines(textpage: Any, page: int, bounds: tuple[float, ...], label: str | None) -> list[Line]:
     """The lines in the order in which the file draws them, less those at an angle to the rest."""
     characters = _Characters(textpage)
-    spans = [match.span() for match in _PRINTED.finditer(characters.text)]
-    turns = [characters.quarter_turns(start) for start, _ in spans]
-    weights: Counter[int] = Counter()
-    for (start, end), turn in zip(spans, turns, strict=True):
-        weights[turn] += end - start
-    characters.turn = max(weights, key=weights.__getitem__, default=0)
     lines: list[Line] = []
-    for span, turn in zip(spans, turns, strict=True):
+    for span, turn in characters.spans:
         for start, end in characters.cells(*span) if turn == characters.turn else ():
             line = characters.line(start, end, page)
             if lines and _continues(lines[-1], line):
@@ -75,6 +69,11 @@ def read_lines(textpage: Any, page: int, bounds: tuple[float, ...], label: str |
         replace(ln, left=ln.left - left, right=ln.right - left, baseline=ln.baseline - top, page_label=label)
         for ln in lines
     ]
+
+
+def main_turn(textpage: Any) -> int:
+    """By how many quarter turns, anticlockwise, most of a page's text is turned."""
+    return _Characters(textpage).turn
 
 
 def _without_false_gutters(lines: list[Line]) -> list[Line]:
@@ -130,14 +129,20 @@ class _Characters:
         self._numbers = [ctypes.c_double() for _ in range(4)]
         self._matrix = pdfium.FS_MATRIX()
         self._name = ctypes.create_string_buffer(128)
-        self.turn = 0
         count = textpage.count_chars()
         self.text: str = textpage.get_text_range() if count else ""
         if len(self.text) != count:  # offsets in the text must be PDFium's character numbers
             codes = (pdfium.FPDFText_GetUnicode(self._page, index) for index in range(count))
             self.text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+        self.spans = [
+            (found.span(), self._quarter_turns(found.start())) for found in _PRINTED.finditer(self.text)
+        ]
+        weights: Counter[int] = Counter()
+        for (start, end), turn in self.spans:
+            weights[turn] += end - start
+        self.turn = max(weights, key=weights.__getitem__, default=0)
 
-    def quarter_turns(self, index: int) -> int:
+    def _quarter_turns(self, index: int) -> int:
         pdfium.FPDFText_GetMatrix(self._page, index, self._matrix)
         return round(math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)) % 4
 

@@ -46,11 +46,15 @@ class ClusterIndex:
     def location(self) -> str:
         return f"{self.session.server}/{self.session.name}"
 
+    def exists(self) -> bool:
+        return not self.session.found_an_index_missing
+
     def close(self) -> None:
         self.session.client.close()
 
     def destroy(self) -> None:
         indices.delete_library(self.session)
+        self.session.found_an_index_missing = True
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -33,6 +33,7 @@ class Session:
     def __init__(self, server: Server, name: str) -> None:
         self.server, self.name = server, name
         self.client = connect(server)
+        self.found_an_index_missing = False
         # The same copy of each shard answers every request, so that pages fit together.
         self._preference = uuid.uuid4().hex
 
@@ -104,6 +105,7 @@ class Session:
             "responses"
         ]
         for answer in answers:
+            self.found_an_index_missing |= answer.get("status") == 404
             check_whole(self.server, answer)
         return answers
 

@@ -1,6 +1,7 @@
 """The embedded engine behind the Index protocol."""
 
 import logging
+import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -34,6 +35,7 @@ class EmbeddedIndex(Store):
                 )
                 raise NotFoundError(f"There is no library at {folder}.{near} `citance add` creates one.")
             super().__init__(folder / STORE_NAME)
+            self._file = self.path.stat()
         except OSError as error:
             raise _unusable(folder, error) from error
         self._folder = folder
@@ -42,6 +44,12 @@ class EmbeddedIndex(Store):
     @property
     def location(self) -> str:
         return str(self._folder.resolve())
+
+    def exists(self) -> bool:
+        try:
+            return os.path.samestat(self._file, self.path.stat())
+        except OSError:
+            return False
 
     def destroy(self) -> None:
         with self._as_only_writer():

@@ -1,0 +1,12 @@
+"""What one request may ask for."""
+
+MEGABYTE = 1 << 20
+MAX_UPLOAD_BYTES = 200 * MEGABYTE
+MAX_JSON_BYTES = MEGABYTE
+MAX_FILES = 100
+MAX_BATCH = 100
+MAX_TEXT = 5000
+MAX_K = 100
+MAX_OFFSET = 1000
+MAX_PAPERS = 1000
+MAX_WAITING = 8  # jobs in each of the two queues
