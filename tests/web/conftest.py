@@ -1,4 +1,3 @@
-import shutil
 import threading
 import time
 from contextlib import contextmanager
@@ -7,13 +6,16 @@ import pytest
 import uvicorn
 from fastapi.testclient import TestClient
 
+from citance import Library
 from citance.web.app import create_app
 
 
 @pytest.fixture
-def own_copy(sample_folder, tmp_path):
-    """The sample library, free to be changed."""
-    return shutil.copytree(sample_folder, tmp_path / "served")
+def own_copy(sample, draft, tmp_path):
+    """A library of the sample papers and one that cites them, free to be changed."""
+    with Library.open(tmp_path / "served", create=True) as library:
+        library.add(sample, draft)
+    return tmp_path / "served"
 
 
 @pytest.fixture

@@ -8,11 +8,11 @@ import time
 
 import httpx
 import pytest
-from builders import column, pdf_bytes
 from fastapi.testclient import TestClient
 from measure import citance
 from PIL import Image
 
+from builders import column, pdf_bytes
 from citance import Library
 from citance.core.progress import task
 from citance.web.app import create_app
@@ -51,7 +51,8 @@ def test_the_api_answers_as_the_command_line_does(client, cli, own_copy, command
     assert answer.json() == cli(*command, "--library", own_copy, "--format", "jsonl").rows != []
 
 
-def test_pages_of_hits_fit_together_and_have_their_context(client, naps):
+def test_pages_of_hits_fit_together_and_have_their_context(client):
+    naps = client.app.state.shelf.library()
     pages = [
         client.get("/api/search", params={"q": "nap", "k": 3, "offset": n, "context": True}).json()
         for n in (0, 3)
@@ -80,7 +81,7 @@ def test_a_check_has_a_report_and_a_csv_and_leaves_nothing_behind(client, naps, 
     )
     assert [row["verdict"] for row in table] == [row["verdict"] for row in job["rows"]]
     assert "Doubtful" in client.get(f"/api/jobs/{job['id']}/report.html").text
-    assert len(client.get("/api/papers").json()) == len(naps.papers())
+    assert len(client.get("/api/papers").json()) == 5
 
 
 def test_each_upload_has_its_own_result_and_a_pdf_shows_its_page(client, own_copy):
@@ -146,7 +147,7 @@ def test_the_command_serves_until_ctrl_c(own_copy):
     ) as server:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
-            assert len(httpx.get(f"{address}/api/papers", trust_env=False).json()) == 4
+            assert len(httpx.get(f"{address}/api/papers", trust_env=False).json()) == 5
         finally:
             server.send_signal(signal.SIGINT)
         assert "Traceback" not in server.stderr.read()

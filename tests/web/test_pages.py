@@ -5,15 +5,15 @@ import re
 import shutil
 
 import pytest
-from builders import column, pdf_bytes
 from playwright.sync_api import expect, sync_playwright
 
+from builders import column, pdf_bytes
 from citance import Library
 
 CLAIM = "An afternoon nap improves memory for word pairs."
 MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>'
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
@@ -172,7 +172,7 @@ def test_views_fit_a_phone_and_follow_dark_mode(visit, site):
         ("search?q=nap", "article"),
         ("library", "td"),
         ("paper?id=nap-trial", ".badge"),
-        ("docs", "dl"),
+        ("docs", "dd"),
     ):
         visit(f"{site}/{view}").wait_for_selector(last)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360

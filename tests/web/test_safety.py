@@ -1,13 +1,12 @@
 import json
+import re
 import socket
+import subprocess
+import sys
 
 import pytest
-import schemathesis
 from fastapi.testclient import TestClient
-from hypothesis import HealthCheck, settings
-from schemathesis.checks import not_a_server_error
 
-from citance import Library
 from citance.web import guard
 from citance.web.app import create_app
 from citance.web.limits import MAX_BATCH, MAX_FILES
@@ -105,15 +104,22 @@ def test_an_upload_cannot_bring_in_the_servers_files(client, write):
     assert client.get("/api/search?q=walrus").json() == []
 
 
-@pytest.fixture(scope="module")
-def described(serving, sample, tmp_path_factory):
-    with Library.open(folder := tmp_path_factory.mktemp("fuzzed"), create=True) as library:
-        library.add(sample)
-    with serving(folder) as address:
-        yield schemathesis.openapi.from_url(f"{address}/openapi.json")
-
-
-@schemathesis.pytest.from_fixture("described").parametrize()
-@settings(max_examples=25, suppress_health_check=list(HealthCheck))
-def test_schemathesis_finds_no_server_error(case):
-    case.call_and_validate(checks=[not_a_server_error], timeout=120)
+def test_schemathesis_finds_no_server_error(serving, own_copy, tmp_path):
+    # Left to itself it would hardly ever name a paper that exists.
+    known = '[dictionaries.papers]\nvalues = ["nap-trial", "draft"]\n[parameters]\n'
+    known += "".join(
+        f'"{place}.paper" = {{ dictionary = "papers", probability = 0.8 }}\n' for place in ("query", "body")
+    )
+    (tmp_path / "schemathesis.toml").write_text(known)
+    with serving(own_copy) as address:
+        command = [sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()", "run"]
+        command += [f"{address}/openapi.json", "--checks=not_a_server_error", "--max-examples=20", "--seed=0"]
+        command += [
+            "--phases=examples,coverage,fuzzing",
+            "--request-timeout=120",
+            "--suppress-health-check=all",
+        ]
+        ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    print(ran.stdout, ran.stderr)
+    assert ran.returncode == 0
+    assert int(re.search(r"(\d+) generated", ran.stdout)[1]) > 200

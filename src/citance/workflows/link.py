@@ -66,7 +66,9 @@ class Linker:
         links: list[list[Link]] = []
         for row, (query, probe) in enumerate(zip(queries, probes, strict=True)):
             stems = set(analysed(probe.text))
-            best = orders[row, : self.k if stems and scores[row].any() else 0]
+            # A method that scores sentences against each other gives 0 to one that stands alone.
+            alone = len(pool.sentences) == 1 and not stems.isdisjoint(analysed(pool.texts[0]))
+            best = orders[row, : self.k if alone or (stems and scores[row].any()) else 0]
             links.append(
                 [
                     Link(

@@ -6,6 +6,8 @@ import { address, dotted, el, fill, go, parameters, percent, remember } from "./
 export const heading = (title, hint) => [el("h1", {}, title), el("p.soft", {}, hint)];
 export const problem = (error) => el("p.problem", { role: "alert" }, error.message);
 export const facts = (pairs) => el("dl", {}, pairs.filter(Boolean).map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
+// No model is certain, so rounding must not say so.
+export const sure = (confidence) => `confidence ${confidence > 0.99 ? "over 99%" : percent(confidence)}`;
 export const why = (pairs) => el("details", {}, el("summary", {}, "Why"), facts(pairs));
 export const sentenceAddress = (sentence) => address("/paper", { id: sentence.paper, n: sentence.n });
 export const paperLink = (id, title) => el("a", { href: address("/paper", { id }) }, title);

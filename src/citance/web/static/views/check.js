@@ -1,6 +1,6 @@
 import { follow, get, start } from "../api.js";
-import { address, count, dotted, el, fill, go, percent } from "../dom.js";
-import { attempt, dropZone, heading, paperLink, quote } from "../parts.js";
+import { address, count, dotted, el, fill, go } from "../dom.js";
+import { attempt, dropZone, heading, paperLink, quote, sure } from "../parts.js";
 
 const VERDICTS = { contradicts: "✗ Doubtful", unclear: "? Unclear", supports: "✓ Supported" };
 
@@ -44,7 +44,7 @@ function citation(row) {
   return el(
     `article.card.toned.${row.verdict}`,
     {},
-    el("h3", {}, el("span.tone", {}, VERDICTS[row.verdict]), " ", el("span.soft", {}, dotted(`confidence ${percent(row.confidence)}`, row.facet))),
+    el("h3", {}, el("span.tone", {}, VERDICTS[row.verdict]), " ", el("span.soft", {}, dotted(sure(row.confidence), row.facet))),
     el(
       "div.sides",
       {},

@@ -1,6 +1,6 @@
 import { ask } from "../api.js";
 import { el, fill, percent } from "../dom.js";
-import { attempt, choice, field, form, heading, paperField, paperLink, quote, sides, submit, why } from "../parts.js";
+import { attempt, choice, field, form, heading, paperField, paperLink, quote, sides, submit, sure, why } from "../parts.js";
 
 export default function evidence({ root, asked, about, signal }) {
   const results = el("div");
@@ -40,7 +40,7 @@ function card(row) {
     "article.card.toned",
     {},
     el("h3", {}, paperLink(row.paper, row.title)),
-    el("p.soft", {}, row.verdict === "unclear" ? `for ${percent(supports)}, against ${percent(contradicts)}` : `confidence ${percent(row.confidence)}`),
+    el("p.soft", {}, row.verdict === "unclear" ? `for ${percent(supports)}, against ${percent(contradicts)}` : sure(row.confidence)),
     row.sentences.map((sentence) => quote(sentence)),
     why([
       ["Claim as read", row.claim],

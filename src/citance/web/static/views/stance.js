@@ -1,6 +1,6 @@
 import { ask } from "../api.js";
 import { el, fill, percent, signed } from "../dom.js";
-import { area, attempt, choice, field, form, heading, methodChoice, quote, sides, submit, why } from "../parts.js";
+import { area, attempt, choice, field, form, heading, methodChoice, quote, sides, submit, sure, why } from "../parts.js";
 
 export default function stance({ root, asked, about, signal }) {
   const results = el("div");
@@ -40,7 +40,7 @@ function card(row) {
     "article.card.toned",
     {},
     row.sentence ? quote(row.sentence, row.sentence.paper) : el("p.prose", {}, row.claim),
-    el("p.soft", {}, `confidence ${percent(Math.abs(row.score))}`, row.explanation.note && `. ${row.explanation.note}`),
+    el("p.soft", {}, sure(Math.abs(row.score)), row.explanation.note && `. ${row.explanation.note}`),
     why(reasons(row.explanation)),
   );
 }
