@@ -24,11 +24,13 @@ docs: .venv/installed
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Citance into .venv; the first time takes a few minutes."
 	$(PIP) --editable .
+	@$(BIN)/python -m compileall -q src
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Citance and its test tools into .venv; the first time takes a few minutes."
 	$(PIP) --editable ".[dev,elasticsearch,pyserini]"
+	@$(BIN)/python -m compileall -q src
 	@touch $@ .venv/installed
 
 $(BIN)/python:

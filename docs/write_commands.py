@@ -6,7 +6,7 @@ from typing import Any
 
 import typer
 
-from citance.cli.main import app
+from citance.cli.commands import app
 
 PAGE = Path(__file__).with_name("commands.md")
 

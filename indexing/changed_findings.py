@@ -11,7 +11,6 @@ import tempfile
 from pathlib import Path
 
 from citance import Check, Library, Results
-from citance.resources.memo import remembering
 
 
 def most_doubted(rows: Results[Check], words: str) -> tuple[int, Check]:
@@ -26,7 +25,6 @@ def main(folder: Path) -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
         Library.open(scratch, create=True) as library,
-        remembering(),
     ):
         library.add(folder / "jats", folder / "pdf")
         for change in changes:

@@ -32,7 +32,6 @@ from citance.indexing.cluster.documents import parts_of
 from citance.indexing.cluster.engine import ClusterIndex
 from citance.indexing.cluster.session import Ask
 from citance.indexing.protocol import Entry
-from citance.resources.memo import remembering
 from citance.text.analyser import content_words
 from citance.text.cues import normalised
 
@@ -62,7 +61,6 @@ def agreement(data: Path) -> None:
         tempfile.TemporaryDirectory() as folder,
         Library.open(folder, create=True) as local,
         local_cluster() as (node,),
-        remembering(),
     ):
         local.add(
             data / "papers/pdf", data / "papers/jats", data / "papers/text", data / "scifact/corpus.jsonl"

@@ -11,7 +11,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from citance.formats.models import save_model, shipped_path
-from citance.resources.memo import remembering
 from citance.retrieval.facets.learned import LearnedFacets
 from citance.retrieval.learned.scorer import Learned
 from citance.retrieval.ltr.ranker import LEARNERS, PAPER_FEATURES, Ranker
@@ -43,5 +42,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    with remembering():
-        main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]))

@@ -20,7 +20,6 @@ from citance.evaluation.reports import markdown_table
 from citance.evaluation.scisumm import Topic, read_topics
 from citance.evaluation.splits import folds
 from citance.evaluation.tally import Tally, total
-from citance.resources.memo import remembering
 from citance.retrieval.corpus import Corpus
 from citance.retrieval.facets.classifiers import CLASSIFIERS
 from citance.retrieval.ltr.ranker import LEARNERS
@@ -171,11 +170,10 @@ def main() -> None:
     ):
         archive.extractall(folder, filter="data")
         tables = Tables(arguments.data, read_text_corpus([Path(folder)]))
-    with remembering():
-        tables.default()
-        tables.facets()
-        tables.combinations()
-        tables.single(arguments.exhaustive)
+    tables.default()
+    tables.facets()
+    tables.combinations()
+    tables.single(arguments.exhaustive)
 
 
 if __name__ == "__main__":

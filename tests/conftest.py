@@ -18,6 +18,8 @@ from citance.indexing.engines import open_index
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
+os.environ["CITANCE_MEMO_ROWS"] = "0"  # or a test could pass on an earlier run's outputs
+
 DATA = Path(os.environ.get("CITANCE_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
 

@@ -27,7 +27,6 @@ from citance.formats.letor import write_letor
 from citance.formats.models import model_or_shipped, save_model
 from citance.formats.trec import Run, read_qrels, read_run
 from citance.indexing.engines import library_location, open_index
-from citance.resources.memo import remembering
 from citance.retrieval.corpus import Corpus, CorpusModel, LibraryCorpus
 from citance.retrieval.expressions import Expression, parse_method
 from citance.retrieval.facets.learned import LearnedFacets
@@ -80,10 +79,7 @@ def evaluate_link(
         parts = [([*extra, *training], held_out) for training, held_out in splits.folds(papers, folds)]
     texts = read_text_corpus(_paths(corpus)) if corpus else corpus_of([*extra, *papers])
     given = [read_link_run(Path(path), topics) for path in runs]
-    with remembering():
-        made = [
-            run for method in methods for run in Experiment(parts, texts, k, context).runs(method, facets)
-        ]
+    made = [run for method in methods for run in Experiment(parts, texts, k, context).runs(method, facets)]
     scores = Results(LinkScore, score_runs(topics, made + given, k))
     if output is not None:
         write_link_report(Path(output), topics, made + given, scores, k)
@@ -118,7 +114,7 @@ def evaluate_search(
         raise UsageError("Give either a data set's folder, or --qrels with --topics or --run.")
     scored: dict[str, Run] = {str(path): read_run(Path(path)) for path in runs}
     if methods:
-        with index_of(collection.corpus, library) as index, remembering():
+        with index_of(collection.corpus, library) as index:
             scored = search_runs(index, collection, methods, k) | scored
     scores = Results(SearchScore, score_search(collection.qrels, scored, measures))
     if output is not None:
@@ -144,7 +140,7 @@ def evaluate_stance(
     for method in methods:
         check_stance_method(method)
     topics, state = read_stance_topics(Path(data), split), model_or_shipped(model, "stance")
-    with _knowledge(library) as knowledge, remembering():
+    with _knowledge(library) as knowledge:
         figures = Results(Figure, stance_figures(state, topics, methods, knowledge, topic_only))
     if output is not None:
         write_stance_report(Path(output), figures)
@@ -160,10 +156,9 @@ def evaluate_evidence(
 ) -> Results[Figure]:
     """Three-way verdicts on each claim's cited papers, for folders in SciFact's format."""
     state, rows, tables = model_or_shipped(model, "evidence"), [], {}
-    with remembering():
-        for labelled in [read_cases(folder, split) for folder in _paths(data)]:
-            found, tables[labelled.name] = evidence_figures(state, labelled)
-            rows += found
+    for labelled in [read_cases(folder, split) for folder in _paths(data)]:
+        found, tables[labelled.name] = evidence_figures(state, labelled)
+        rows += found
     figures = Results(Figure, rows)
     if output is not None:
         write_evidence_report(Path(output), figures, tables)
@@ -173,18 +168,17 @@ def evaluate_evidence(
 def train_stance(output: PathLike, data: PathLike, *, library: str | None = None, credit: str = "") -> None:
     """Fit every stance method on the training topics, with the cue corpus of `library` if one is named."""
     topics = read_stance_topics(Path(data), "train")
-    with _knowledge(library) as knowledge, remembering():
+    with _knowledge(library) as knowledge:
         save_model(Path(output), "stance", fit_stance(topics, knowledge), credit or f"{len(topics)} topics")
 
 
 def train_evidence(output: PathLike, data: Sequence[PathLike], *, credit: str = "") -> None:
     """Fit the verdict heads on the training claims of folders in SciFact's format."""
-    with remembering():
-        sets = [read_cases(folder, "train") for folder in _paths(data)]
-        cases = [case for labelled in sets for case in labelled.cases]
-        state = fit_verdicts(
-            cases, [verdict for labelled in sets for verdict in labelled.verdicts], papers_of(cases)
-        )
+    sets = [read_cases(folder, "train") for folder in _paths(data)]
+    cases = [case for labelled in sets for case in labelled.cases]
+    state = fit_verdicts(
+        cases, [verdict for labelled in sets for verdict in labelled.verdicts], papers_of(cases)
+    )
     save_model(Path(output), "evidence", state, credit or f"{len(cases)} claims")
 
 
@@ -227,7 +221,6 @@ def train_link(
             index = stack.enter_context(closing(open_index(library_location(library))))
             papers += labelled_from_qrels(index, Path(topics), Path(qrels))
             corpus = LibraryCorpus(index)
-        stack.enter_context(remembering())
         scorer = fitted(build_scorer(expression, corpus), papers)
         if letor is not None and isinstance(scorer, Ranker):
             with writing(Path(letor)) as file:

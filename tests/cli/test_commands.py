@@ -125,8 +125,30 @@ def test_light_commands_import_nothing_heavy(sample):
     for command in (["--help"], ["add", sample], ["search", "recall"]):
         finished = run_python("-X", "importtime", "-m", "citance", *command)
         imported = {line.rpartition("|")[2].strip() for line in finished.stderr.splitlines()}
-        assert (finished.returncode, "tantivy" in imported) == (0, True)
-        assert not imported & {"torch", "spacy", "transformers", "pandas", "sklearn", "scipy"}
+        assert (finished.returncode, "typer" in imported) == (0, command[0] != "search")
+        assert not imported & {"torch", "spacy", "onnxruntime", "pandas", "sklearn", "scipy", "fastapi"}
+
+
+def test_the_neural_commands_do_without_torch(sample_folder):
+    script = "import atexit, sys; atexit.register(lambda: print('torch' in sys.modules)); import citance.cli.main as m; m.main()"
+    for command in ("evidence", "stance"):
+        finished = run_python(
+            "-c", script, command, "Naps improve memory.", "--library", sample_folder, PATH=""
+        )
+        assert (finished.returncode, finished.stdout.split()[-1]) == (0, "False")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        [],
+        ["-k", "2", "--by", "paper", "--format", "trec"],
+        ["--paper", "nap-trial", "--section", "results", "--format", "csv"],
+        ["-k", "0"],
+    ],
+)
+def test_the_shortcut_to_search_changes_nothing(ask, options):
+    assert ask("search", "nap recall", *options) == ask("search", "nap recall", *options, "--method", "bm25")
 
 
 def test_offline_without_models_the_error_says_what_to_fetch(sample_folder, tmp_path):

@@ -5,6 +5,7 @@ import pytest
 
 from builders import pool_of
 from citance import Probe
+from citance.core.arrays import best_first
 from citance.retrieval.registry import build_scorer
 from citance.text.analyser import content_words
 
@@ -31,13 +32,19 @@ def test_lucene_takes_a_query_over_its_clause_limit(pool):
     assert scores[0] == pytest.approx(scores[1], abs=1e-3)
 
 
-def test_wmd_equals_gensims(pool, tmp_path):
+def test_wmd_equals_gensims_and_pruning_keeps_the_best(pool, tmp_path):
     from gensim.models import KeyedVectors
 
     words = sorted({word for text in pool.texts for word in content_words(text)})
     vectors = KeyedVectors(8)
     vectors.add_vectors(words, np.random.default_rng(0).normal(size=(len(words), 8)))
     vectors.save_word2vec_format(str(tmp_path / "vectors.txt"))
-    ours = build_scorer(f"wmd-pretrained(vectors={tmp_path / 'vectors.txt'})").score([QUERY], pool)[0]
+    scorer = build_scorer(f"wmd-pretrained(vectors={tmp_path / 'vectors.txt'})")
+    ours = scorer.score([QUERY], pool)[0]
     theirs = [vectors.wmdistance(content_words(QUERY.text), content_words(text)) for text in pool.texts]
     assert -ours == pytest.approx(theirs, abs=1e-5)
+    for k in (1, 3, 8):
+        pruned = scorer.score_best([QUERY], pool, k)[0]
+        assert best_first(pruned)[:k].tolist() == best_first(ours)[:k].tolist()
+        assert np.sort(pruned)[-k:] == pytest.approx(np.sort(ours)[-k:])
+        assert (pruned > ours + 1e-6).any()

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from citance import experiments
 from citance.cli import stance_views, views
 from citance.cli.options import (
     Format,
@@ -70,6 +69,8 @@ def link(
 
     The shipped `learned` has seen both 2017 sets: to measure it on those, give --folds or --train.
     """
+    from citance import experiments
+
     with saving(save, library, data.name) as keep:
         scores = experiments.evaluate_link(
             data,
@@ -110,6 +111,8 @@ def search(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Score search. Sentences are ranked if the qrels name them (paper#n), and papers otherwise."""
+    from citance import experiments
+
     with saving(save, library, data.name if data else "") as keep:
         scores = experiments.evaluate_search(
             data,
@@ -147,6 +150,8 @@ def stance(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Score stance methods at ten coverages, with the library's cue corpus if it has one."""
+    from citance import experiments
+
     with saving(save, library, data.name) as keep:
         figures = experiments.evaluate_stance(
             data,
@@ -172,6 +177,8 @@ def evidence(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Score the three verdicts on each claim's cited papers, and their calibration."""
+    from citance import experiments
+
     with saving(save, library, data[0].name) as keep:
         figures = experiments.evaluate_evidence(data, split=split, model=model, output=output)
         keep(figures)

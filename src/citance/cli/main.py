@@ -1,61 +1,18 @@
 """The `citance` command."""
 
+import errno
 import io
 import logging
+import os
 import sys
-from typing import Annotated, Any
 
-import typer
-
-from citance import __version__
-from citance.cli import citations, engines, evaluate, papers, questions, serve, setup, stance, train
-from citance.cli.options import LibraryOption, RankingFormat, examples
+from citance.cli.shortcut import plain_search
 from citance.cli.terminal import Messages, ProgressBars, say
 from citance.core.errors import CitanceError
 from citance.core.progress import reporting_to
+from citance.resources.parser import keep_torch_from_spacy
 
-app = typer.Typer(
-    name="citance",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog=examples(
-        "demo", "add papers/", "search 'sleep and memory'", "evidence 'Napping improves memory.'"
-    ),
-)
-for group in (papers, questions, citations, stance, evaluate, train, serve, engines, setup):
-    app.add_typer(group.app)
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"citance {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _shared_options(
-    context: typer.Context,
-    library: LibraryOption = None,
-    style: Annotated[RankingFormat | None, typer.Option("--format", help="How to print the rows.")] = None,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    """Search papers by sentence, link citations to what they cite, and weigh the evidence for a claim.
-
-    Exit codes: 0 done; 1 some inputs failed and the rest were done; 2 bad usage or input.
-    """
-    given = {name: str(value) for name, value in (("library", library), ("style", style)) if value}
-    context.default_map = _defaults_below(context.command, given)
-
-
-def _defaults_below(command: object, given: dict[str, str]) -> dict[str, Any]:
-    """Options given before a command's name become that command's defaults."""
-    children = getattr(command, "commands", {})
-    return given | {name: _defaults_below(child, given) for name, child in children.items()}
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -65,9 +22,38 @@ def main(arguments: list[str] | None = None) -> None:
     logger = logging.getLogger("citance")
     logger.setLevel(logging.INFO)
     logger.handlers = [Messages()]
+    keep_torch_from_spacy()
+    sys.exit(_exit_code(sys.argv[1:] if arguments is None else arguments))
+
+
+def _exit_code(arguments: list[str]) -> int:
     try:
-        with reporting_to(ProgressBars()):
-            app(arguments, prog_name="citance")
+        try:
+            with reporting_to(ProgressBars()):
+                _run(arguments)
+        finally:
+            sys.stdout.flush()
     except CitanceError as error:
         say(f"Error: {error}")
-        sys.exit(2)
+        return 2
+    except KeyboardInterrupt:
+        say("Stopped. What was finished is kept; run the command again to do the rest.")
+        return _INTERRUPTED
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        if error.errno == errno.EPIPE:  # the reader has all that it wants, as `head` does
+            return _PIPE_CLOSED
+        say(
+            f"Error: Cannot write {error.filename or 'the output'}: {error.strerror}. Free some space and run it again."
+        )
+        return 2
+    return 0
+
+
+def _run(arguments: list[str]) -> None:
+    if not plain_search(arguments):
+        from citance.cli.commands import run
+
+        run(arguments)

@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
-import typer
-
+from citance.cli import views
 from citance.cli.terminal import say
 from citance.core.records import Row
 from citance.core.results import Hit, Results
@@ -32,7 +32,11 @@ def emit(
     for failure in results.failures:
         say(f"Error: {failure}")
     if results.failures:
-        raise typer.Exit(1)
+        sys.exit(1)
+
+
+def emit_hits(hits: Results[Hit], style: str, by_paper: bool) -> None:
+    emit(hits, style, partial(print_run, by_paper=by_paper) if style == "trec" else views.hits)
 
 
 def print_run(hits: Results[Any], by_paper: bool = False) -> None:

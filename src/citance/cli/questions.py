@@ -19,7 +19,7 @@ from citance.cli.options import (
     examples,
     text_or_batch,
 )
-from citance.cli.output import emit, print_run
+from citance.cli.output import emit, emit_hits, print_run
 from citance.cli.saving import SaveOption, saving
 from citance.core.errors import UsageError
 from citance.library import LINK_METHOD, SEARCH_METHOD, Library
@@ -61,7 +61,7 @@ def search(
     queries = text_or_batch(text, batch)
     with Library.open(library) as opened:
         hits = opened.search(queries, k=k, by=by.value, paper=paper, section=section, method=method)
-    emit(hits, style, partial(print_run, by_paper=by == Grouping.PAPER) if style == "trec" else views.hits)
+    emit_hits(hits, style, by == Grouping.PAPER)
 
 
 @app.command(

@@ -6,7 +6,6 @@ from typing import Annotated, ClassVar
 
 import typer
 
-from citance import experiments
 from citance.cli.options import (
     Format,
     FormatOption,
@@ -63,6 +62,8 @@ def link(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Fit learned, linear or ltr on citances whose cited sentences are known."""
+    from citance import experiments
+
     trained = experiments.train_link(
         output, data or (), method=method, topics=topics, qrels=qrels, library=library, letor=letor
     )
@@ -76,6 +77,8 @@ def facets(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Refit the default facet method."""
+    from citance import experiments
+
     _announce(style, "--facets", experiments.train_facets(output, data))
 
 
@@ -87,6 +90,8 @@ def corpus(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Fit lda, wmd or scl on a corpus other than the library."""
+    from citance import experiments
+
     _announce(style, "--method", experiments.train_corpus(output, paths, method=method))
 
 
@@ -98,6 +103,8 @@ def stance(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Refit every stance method on the rows whose split is train."""
+    from citance import experiments
+
     experiments.train_stance(output, data, library=library)
     _announce(style, "--model", str(output))
 
@@ -109,5 +116,7 @@ def evidence(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Refit the verdict heads on each folder's claims_train.jsonl."""
+    from citance import experiments
+
     experiments.train_evidence(output, data)
     _announce(style, "--model", str(output))

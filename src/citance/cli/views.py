@@ -1,19 +1,23 @@
 """Results laid out for a person. Everything passes as `Text`, so a paper's words are never markup."""
 
+import os
+import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from rich.console import Console
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from citance.core.records import Paper, Sentence
 from citance.core.results import Addition, Evidence, Hit, Link, Results
-from citance.evaluation.linking import LinkScore
 from citance.text.cleaning import clean
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from citance.evaluation.linking import LinkScore
 
 _LISTED_ADDITIONS = 100
 _VERDICTS = {
@@ -25,14 +29,24 @@ _VERDICTS = {
 
 def line(text: str | Text = "", style: str = "", indent: int = 0) -> None:
     text = Text(clean(text), style) if isinstance(text, str) else text
-    console = Console(highlight=False)
-    if console.is_terminal:
+    if (console := _terminal()) is not None:
         console.print(Padding(text, (0, 0, 0, indent), expand=False))
     else:  # unwrapped, so that a sentence can be found with grep
         print(" " * indent + text.plain)
 
 
+def _terminal() -> "Console | None":
+    if not (sys.stdout.isatty() or os.environ.keys() & {"FORCE_COLOR", "TTY_COMPATIBLE"}):
+        return None
+    from rich.console import Console
+
+    return console if (console := Console(highlight=False)).is_terminal else None
+
+
 def table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
     grid = Table(box=None, pad_edge=False, header_style="bold")
     for heading in headings:
         grid.add_column(Text(heading), overflow="fold")
@@ -57,7 +71,7 @@ def rows(results: Results[Any]) -> None:
     table(results.keys, (row.values() for row in results.to_dicts()))
 
 
-def link_scores(scores: Sequence[LinkScore]) -> None:
+def link_scores(scores: Sequence["LinkScore"]) -> None:
     table(
         ("method", "k", "P", "R", "F1", "95% interval", "p", "official F1"),
         (

@@ -61,3 +61,13 @@ class Scorer(Protocol):
 class Explains(Protocol):
     def explain(self, queries: Sequence[Probe], pool: Pool) -> dict[str, Floats]:
         """Named parts that sum to `score`."""
+
+
+@runtime_checkable
+class Prunes(Protocol):
+    def score_best(self, queries: Sequence[Probe], pool: Pool, k: int) -> Floats:
+        """As `score` for each query's k best candidates. The others only need to score lower."""
+
+
+def best_scores(scorer: Scorer, queries: Sequence[Probe], pool: Pool, k: int) -> Floats:
+    return scorer.score_best(queries, pool, k) if isinstance(scorer, Prunes) else scorer.score(queries, pool)

@@ -1,18 +1,20 @@
 """Which neural models Citance uses, and where their files are."""
 
+import hashlib
 import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from citance.core.errors import ResourceError
+from citance.core.errors import ResourceError, UsageError
 
 logger = logging.getLogger(__name__)
 
 # A classifier's logits, perhaps with the vector that it classifies; or the mean of an encoder's token vectors.
 Output: TypeAlias = Literal["logits", "logits and vector", "mean"]
 
+_RUNTIME_VERSION = 1  # raise it with any change to `runtimes` that changes a graph or its outputs
 _SETTINGS = ["*.json", "*.txt", "*.model"]
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
 
@@ -25,10 +27,18 @@ class Model:
     default: str
     variable: str
     output: Output
+    bears_rounding: bool = False
 
     @property
     def name(self) -> str:
         return os.environ.get(self.variable) or self.default
+
+    @property
+    def quantised(self) -> bool:
+        """Only a default model is run in 8 bits: what that does to any other has not been measured."""
+        if (precision := os.environ.get("CITANCE_PRECISION") or "int8") not in ("int8", "float32"):
+            raise UsageError(f"CITANCE_PRECISION is {precision!r}. Set it to int8 or float32.")
+        return precision == "int8" and self.bears_rounding and self.name == self.default
 
     def local_folder(self) -> Path | None:
         """The model's folder if it is on this machine, whole."""
@@ -69,11 +79,20 @@ class Model:
         )
 
 
+def fingerprint(folder: Path, output: Output, quantised: bool) -> str:
+    """Changes with anything that changes a model's outputs."""
+    files = sorted(path for pattern in ("config.json", *_WEIGHTS) for path in folder.glob(pattern))
+    described = [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+    return hashlib.sha256(ascii((described, output, quantised, _RUNTIME_VERSION)).encode()).hexdigest()[:24]
+
+
 def _has_weights(folder: Path) -> bool:
     return any(any(folder.glob(pattern)) for pattern in _WEIGHTS)
 
 
-NLI = Model("NLI", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "CITANCE_NLI_MODEL", "logits and vector")
-RERANKER = Model("re-ranking", "cross-encoder/ms-marco-MiniLM-L6-v2", "CITANCE_RERANK_MODEL", "logits")
+NLI = Model(
+    "NLI", "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "CITANCE_NLI_MODEL", "logits and vector", True
+)
+RERANKER = Model("re-ranking", "cross-encoder/ms-marco-MiniLM-L6-v2", "CITANCE_RERANK_MODEL", "logits", True)
 EMBEDDER = Model("embedding", "sentence-transformers/all-MiniLM-L6-v2", "CITANCE_DENSE_MODEL", "mean")
 MODELS = (NLI, RERANKER, EMBEDDER)

@@ -1,64 +1,68 @@
-"""A disk memo of model outputs, so that an evaluation pays for each input once."""
+"""A disk memo of slow outputs, so that checking a manuscript again pays only for what has changed.
+
+It holds hashes of the texts, never the texts. If it cannot be read or written, the work is simply done.
+"""
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
 
 import numpy as np
 
 from citance.core.arrays import Floats, floats
+from citance.core.chunks import chunks
 from citance.core.progress import task
-from citance.resources.cache import cache_folder, unwritable
+from citance.resources.cache import cache_folder
+from citance.resources.machine import number_setting
 
 Inputs = Sequence[tuple[str, ...]]
 
-_SAVE_EVERY = 512
-_memo: ContextVar[sqlite3.Connection | None] = ContextVar("memo", default=None)
-
-
-@contextmanager
-def remembering() -> Iterator[None]:
-    """Keep the model outputs computed inside this block. Only hashes of the texts are written."""
-    try:
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        database = sqlite3.connect(cache_folder() / "outputs.sqlite", timeout=60)
-        database.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-            "CREATE TABLE IF NOT EXISTS outputs (key BLOB PRIMARY KEY, value BLOB NOT NULL)"
-        )
-    except (OSError, sqlite3.Error) as error:
-        raise unwritable(error) from error
-    token = _memo.set(database)
-    with closing(database):
-        try:
-            yield
-        finally:
-            _memo.reset(token)
+_SAVE_EVERY = 2048
+_ROWS = 200_000
 
 
 def recall(model: str, inputs: Inputs, compute: Callable[[Inputs], Floats]) -> Floats:
     """`compute(inputs)`, with each distinct input computed once, and not at all if it is remembered."""
-    distinct = list(dict.fromkeys(inputs))
-    database = _memo.get()
-    if database is None:
-        rows = dict(zip(distinct, compute(distinct), strict=True))
-        return floats([rows[texts] for texts in inputs])
+    kept = number_setting("CITANCE_MEMO_ROWS", _ROWS, least=0)
     keys = {
-        texts: hashlib.blake2b(ascii((model, texts)).encode(), digest_size=16).digest() for texts in distinct
+        texts: hashlib.blake2b(ascii((model, texts)).encode(), digest_size=16).digest() for texts in inputs
     }
-    rows = {}
-    for texts, key in keys.items():
-        if found := database.execute("SELECT value FROM outputs WHERE key = ?", (key,)).fetchone():
-            rows[texts] = np.frombuffer(found[0], dtype=np.float32)
-    missing = sorted((texts for texts in distinct if texts not in rows), key=lambda t: sum(map(len, t)))
-    with task("Computing new outputs", len(missing)) as advance:
-        for start in range(0, len(missing), _SAVE_EVERY):
-            chunk = missing[start : start + _SAVE_EVERY]
-            rows.update(zip(chunk, compute(chunk).astype(np.float32), strict=True))
-            with database:
-                values = [(keys[texts], rows[texts].tobytes()) for texts in chunk]
-                database.executemany("INSERT OR REPLACE INTO outputs VALUES (?, ?)", values)
+    rows = _read(list(keys.values())) if kept else {}
+    missing = sorted(
+        (texts for texts, key in keys.items() if key not in rows), key=lambda t: sum(map(len, t))
+    )
+    is_long = len(missing) > _SAVE_EVERY
+    with task("Computing new outputs", len(missing)) if is_long else nullcontext(lambda _: None) as advance:
+        for chunk in chunks(missing, _SAVE_EVERY):
+            new = {
+                keys[texts]: row.tobytes()
+                for texts, row in zip(chunk, compute(chunk).astype(np.float32), strict=True)
+            }
+            rows |= new
+            if kept:
+                _write(new, kept)
             advance(len(chunk))
-    return floats([rows[texts] for texts in inputs])
+    return floats([np.frombuffer(rows[keys[texts]], np.float32) for texts in inputs])
+
+
+@contextmanager
+def _database() -> Iterator[sqlite3.Connection]:
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(cache_folder() / "outputs.sqlite", timeout=2)) as database, database:
+        database.execute("CREATE TABLE IF NOT EXISTS outputs (key BLOB PRIMARY KEY, value BLOB NOT NULL)")
+        yield database
+
+
+def _read(keys: Sequence[bytes]) -> dict[bytes, bytes]:
+    with suppress(OSError, sqlite3.Error), _database() as database:
+        database.execute("BEGIN")
+        sql = "SELECT key, value FROM outputs WHERE key = ?"
+        return dict(row for key in keys for row in database.execute(sql, (key,)))
+    return {}
+
+
+def _write(rows: Mapping[bytes, bytes], kept: int) -> None:
+    with suppress(OSError, sqlite3.Error), _database() as database:
+        database.executemany("INSERT OR REPLACE INTO outputs VALUES (?, ?)", rows.items())
+        database.execute("DELETE FROM outputs WHERE rowid <= (SELECT max(rowid) FROM outputs) - ?", (kept,))

@@ -1,94 +1,117 @@
-"""Running a transformer. The only module that imports torch, which takes seconds: import it late."""
+"""A transformer that gives one row of numbers for each input, on whichever runtime suits it."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+import shutil
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
-import torch
-import transformers
 
 from citance.core.arrays import Floats, floats
-from citance.core.errors import ResourceError
+from citance.core.errors import CitanceError, ResourceError
 from citance.core.progress import task
+from citance.resources.cache import cache_folder
 from citance.resources.hub import Output
 
 _MAX_TOKENS = 512
-_TOKENS_PER_BATCH = 1024
+_FIELDS = {"input_ids": "ids", "token_type_ids": "type_ids", "attention_mask": "attention_mask"}
+
+
+class Runtime(Protocol):
+    tokenizer: Any  # a tokenizers.Tokenizer
+    longest: int
+    padding: int | None  # its token, or None if a batch must be of one length
+    threads: int
+    tokens_per_batch: int
+
+    def forward(self, inputs: Mapping[str, Any]) -> Any: ...
 
 
 class Network:
-    """A transformer that gives one row of numbers for each input."""
-
-    def __init__(self, folder: Path, output: Output) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        kind = transformers.AutoModel if output == "mean" else transformers.AutoModelForSequenceClassification
-        self._output = output
-        self._device = "cuda" if torch.cuda.is_available() else "cpu"
-        try:
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-            self._model = kind.from_pretrained(folder, dtype=torch.float32).to(self._device).eval()
-        except Exception as error:  # each weight and tokenizer format fails in its own way
-            raise ResourceError(
-                f"The model in {folder} cannot be loaded ({type(error).__name__}). If it was downloaded, "
-                "delete it and run `citance doctor --fetch`; else name a folder with a transformers model."
-            ) from error
-        for module in self._model.modules():
-            if hasattr(module, "disentangled_attention_bias"):
-                _skip_unreachable_positions(module)
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        runtime.tokenizer.no_padding()
+        runtime.tokenizer.enable_truncation(min(_MAX_TOKENS, runtime.longest))
 
     def run(self, inputs: Sequence[tuple[str, ...]], description: str) -> Floats:
         """One row for each text, or pair of texts."""
-        limit = min(_MAX_TOKENS, self._tokenizer.model_max_length)
-        columns = [list(column) for column in zip(*inputs, strict=True)]
-        encoded = self._tokenizer(*columns, truncation=True, max_length=limit)
+        runtime = self._runtime
+        encoded = [runtime.tokenizer.encode(*texts) for texts in inputs]
+        lengths = list(map(len, encoded))
+        tokens = min(runtime.tokens_per_batch, sum(lengths) // runtime.threads)
+        batches = list(_longest_first(lengths, tokens, runtime.padding is not None))
         rows: dict[int, Any] = {}
-        with task(description, len(inputs)) as advance, torch.inference_mode():
-            for batch in _batches_by_length([len(ids) for ids in encoded["input_ids"]]):
-                unpadded = {name: [values[i] for i in batch] for name, values in encoded.items()}
-                tensors = self._tokenizer.pad(unpadded, return_tensors="pt").to(self._device)
-                rows.update(zip(batch, self._forward(tensors).cpu().numpy(), strict=True))
-                advance(len(batch))
-        return floats(np.stack([rows[i] for i in range(len(inputs))]))
+        pool = ThreadPoolExecutor(runtime.threads)
+        try:
+            with task(description, len(inputs)) as advance:
+                outputs = pool.map(self._forward, ([encoded[i] for i in batch] for batch in batches))
+                for batch, output in zip(batches, outputs, strict=True):
+                    rows.update(zip(batch, output, strict=True))
+                    advance(len(batch))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return floats([rows[i] for i in range(len(inputs))])
 
-    def _forward(self, tensors: Any) -> Any:
-        output = self._model(**tensors, output_hidden_states=self._output == "logits and vector")
-        if self._output == "logits":
-            return output.logits
-        if self._output == "logits and vector":
-            states, pooler = output.hidden_states[-1], getattr(self._model, "pooler", None)
-            return torch.cat([output.logits, states[:, 0] if pooler is None else pooler(states)], dim=1)
-        mask = tensors["attention_mask"].unsqueeze(-1)
-        return (output.last_hidden_state * mask).sum(dim=1) / mask.sum(dim=1)
-
-
-@cache
-def load(folder: Path, output: Output) -> Network:
-    return Network(folder, output)
+    def _forward(self, batch: Sequence[Any]) -> Any:
+        arrays = {name: np.zeros((len(batch), max(map(len, batch))), np.int64) for name in _FIELDS}
+        arrays["input_ids"] += self._runtime.padding or 0
+        for row, encoding in enumerate(batch):
+            for name, field in _FIELDS.items():
+                arrays[name][row, : len(encoding)] = getattr(encoding, field)
+        return self._runtime.forward(arrays)
 
 
-def _batches_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+def _longest_first(lengths: Sequence[int], tokens: int, may_pad: bool) -> Iterator[list[int]]:
+    """The short ones come last, so that the cores finish together."""
     batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > _TOKENS_PER_BATCH:
+    for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
+        if batch and (
+            (len(batch) + 1) * lengths[batch[0]] > tokens
+            or not (may_pad or lengths[index] == lengths[batch[0]])
+        ):
             yield batch
             batch = []
         batch.append(index)
     yield batch
 
 
-def _skip_unreachable_positions(attention: Any) -> None:
-    """DeBERTa scores every token against 512 relative positions, which is half its time on a sentence.
+_loaded: dict[tuple[Path, Output, bool], Network] = {}
+_loading = threading.Lock()
 
-    A text of n tokens reaches only the 2n in the middle, so keeping those changes no result.
-    """
-    bias, full_span = attention.disentangled_attention_bias, getattr(attention, "pos_ebd_size", 0)
 
-    def narrowed(query: Any, key: Any, positions: Any, embeddings: Any, scale: Any) -> Any:
-        attention.pos_ebd_size = span = min(full_span, key.size(-2))
-        return bias(query, key, positions, embeddings[full_span - span : full_span + span], scale)
+def load(folder: Path, output: Output, quantise: bool) -> Network:
+    with _loading:
+        if (key := (folder, output, quantise)) not in _loaded:
+            try:
+                _loaded[key] = Network(_runtime(*key))
+            except CitanceError:
+                raise
+            except Exception as error:  # each runtime and file format fails in its own way
+                raise ResourceError(
+                    f"The model in {folder} cannot be loaded ({type(error).__name__}). If it was downloaded, delete it "
+                    f"and {cache_folder() / 'onnx'}, and run `citance doctor --fetch`; else name a folder with a "
+                    "transformers model."
+                ) from error
+        return _loaded[key]
 
-    if full_span:
-        attention.disentangled_attention_bias = narrowed
+
+def _runtime(folder: Path, output: Output, quantise: bool) -> Runtime:
+    from citance.resources.runtimes.onnx_runtime import OnnxRuntime, can_convert
+
+    if can_convert(folder) and not _has_gpu():
+        return OnnxRuntime(folder, output, quantise)
+    from citance.resources.runtimes.pytorch import TorchRuntime
+
+    return TorchRuntime(folder, output)
+
+
+def _has_gpu() -> bool:
+    if not (
+        shutil.which("nvidia-smi") or shutil.which("rocm-smi")
+    ):  # which spares most machines torch's import
+        return False
+    from citance.resources.runtimes.pytorch import has_gpu
+
+    return has_gpu()

@@ -7,7 +7,8 @@ import numpy as np
 
 from citance.core.arrays import Floats, softmax, unit_rows
 from citance.core.errors import ResourceError
-from citance.resources.hub import EMBEDDER, NLI, RERANKER, Model
+from citance.resources import network
+from citance.resources.hub import EMBEDDER, NLI, RERANKER, Model, fingerprint
 from citance.resources.memo import Inputs, recall
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
@@ -20,28 +21,23 @@ def infer(pairs: Sequence[tuple[str, str]]) -> Floats:
 
 def infer_with_vectors(pairs: Sequence[tuple[str, str]]) -> tuple[Floats, Floats]:
     """As `infer`, and the vectors that the model classified."""
-    rows, columns = _run(NLI, pairs, "Judging"), _label_columns()
+    rows, columns = outputs(NLI, pairs, "Judging"), _label_columns()
     return softmax(rows[:, columns]), rows[:, len(columns) :]
 
 
 def relevance(pairs: Sequence[tuple[str, str]]) -> Floats:
     """For each (query, passage), the cross-encoder's logit; above 0 is relevant."""
-    return _run(RERANKER, pairs, "Re-ranking")[:, -1] if pairs else np.empty(0)
+    return outputs(RERANKER, pairs, "Re-ranking")[:, -1] if pairs else np.empty(0)
 
 
 def embed(texts: Sequence[str]) -> Floats:
     """A unit vector for each of one or more texts."""
-    return unit_rows(_run(EMBEDDER, [(text,) for text in texts], "Embedding"))
+    return unit_rows(outputs(EMBEDDER, [(text,) for text in texts], "Embedding"))
 
 
-def _run(model: Model, inputs: Inputs, description: str) -> Floats:
-    def compute(missing: Inputs) -> Floats:
-        folder = model.folder()
-        from citance.resources import network
-
-        return network.load(folder, model.output).run(missing, description)
-
-    return recall(f"{model.name} {model.output}" if model is NLI else model.name, inputs, compute)
+def outputs(model: Model, inputs: Inputs, description: str) -> Floats:
+    setting = model.folder(), model.output, model.quantised
+    return recall(fingerprint(*setting), inputs, lambda new: network.load(*setting).run(new, description))
 
 
 def _label_columns() -> list[int]:

@@ -1,4 +1,4 @@
-"""A slow scorer whose scores an evaluation keeps on disk."""
+"""A slow scorer whose scores are kept on disk when all of them are needed."""
 
 import inspect
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from citance.core.arrays import Floats
-from citance.core.scoring import Pool, Probe, Scorer
+from citance.core.scoring import Pool, Probe, Scorer, best_scores
 from citance.resources.memo import recall
 from citance.retrieval.corpus import CorpusModel, fingerprint_of
 from citance.text.analyser import ANALYSER_VERSION
@@ -36,3 +36,6 @@ class Remembered:
             [(query.text, candidates) for query in queries],
             lambda missing: self.scorer.score([Probe(text) for text, _ in missing], pool),
         )
+
+    def score_best(self, queries: Sequence[Probe], pool: Pool, k: int) -> Floats:
+        return best_scores(self.scorer, queries, pool, k)

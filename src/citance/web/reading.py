@@ -45,7 +45,9 @@ async def search(
     paper: Annotated[list[Name], Query(max_length=limits.MAX_BATCH)] = [],  # noqa: B006 (FastAPI copies it)
     section: Name | None = None,
     method: Method = SEARCH_METHOD,
-    context: Annotated[bool, Query(description="Add the keys before and after: the sentences around.")] = False,
+    context: Annotated[
+        bool, Query(description="Add the keys before and after: the sentences around.")
+    ] = False,
 ) -> JSONResponse:
     """The sentences, or papers, that best match a text."""
 

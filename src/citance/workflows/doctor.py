@@ -32,7 +32,7 @@ def examine(location: str, fetch: bool = False) -> Iterator[Finding]:
     yield Finding("citance", "ok", f"{metadata.version('citance')} on Python {platform.python_version()}")
     yield _library(location)
     yield Finding("cache", "ok", str(cache_folder()))
-    for package in ("tantivy", "pypdfium2", "torch", "transformers", "spacy"):
+    for package in ("tantivy", "pypdfium2", "onnxruntime", "torch", "transformers", "spacy"):
         yield _package(package, "Install Citance again with pip.")
     for model in MODELS:
         yield _resource(f"{model.purpose} model", model.name, model.folder if fetch else model.local_folder)

@@ -9,7 +9,7 @@ from citance.core.errors import UsageError
 from citance.core.progress import track
 from citance.core.records import Paper, Query
 from citance.core.results import Link
-from citance.core.scoring import Explains, Pool, Probe, Scorer
+from citance.core.scoring import Explains, Pool, Probe, Scorer, best_scores
 from citance.indexing.protocol import Index
 from citance.retrieval.counts import analysed, paper_pool
 from citance.retrieval.examples import citing_probe
@@ -91,4 +91,4 @@ class Linker:
         if isinstance(self.scorer, Explains):
             parts = self.scorer.explain(probes, pool)
             return floats(sum(parts.values())), parts
-        return self.scorer.score(probes, pool), {}
+        return best_scores(self.scorer, probes, pool, max(self.k, FACET_DEPTH)), {}

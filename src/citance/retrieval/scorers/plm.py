@@ -1,16 +1,17 @@
 """Positional language models (Lv and Zhai, 2009)."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from citance.core.arrays import Floats, floats, ratio
+from citance.core.arrays import Floats, Ints, floats, ratio
 from citance.core.errors import UsageError
 from citance.core.scoring import Pool, Probe
 from citance.retrieval.counts import analysed
 from citance.retrieval.parameters import check_choice, check_range
-from citance.retrieval.scorers.language import dirichlet, known_counts, negative_divergence
+from citance.retrieval.scorers.language import known_counts, negative_divergence
+from citance.retrieval.vectors import Sparse
 
 # Each takes x = |i − j| / σ.
 KERNELS: Mapping[str, Callable[[Floats], Floats]] = {
@@ -66,34 +67,74 @@ class PositionalModel:
 
     def score(self, queries: Sequence[Probe], pool: Pool) -> Floats:
         counts, background = known_counts(queries, pool)
-        columns = {term: column for column, term in enumerate(counts.vocabulary)}
-        kept = self.k if self.strategy == "top" else 1
+        positions = _Positions(pool, counts.vocabulary, self.neighbours)
+        models = ratio(counts.queries, counts.queries.sum(axis=1, keepdims=True))
+        # p(w|i) = floor_i · p(w|C) · (1 + lift), and lift is 0 for all but a few words at each position.
+        unlifted = negative_divergence(counts.queries, background[None])
         scores = np.zeros((len(queries), len(pool.sentences)))
-        for sentence, (window, own) in enumerate(self._windows(pool)):
-            occurrences = np.array([columns.get(term, -1) for term in window])[:, None] == np.arange(
-                len(columns)
+        for sigma in self._widths() if pool.sentences else ():
+            spread, sizes = positions.spread(KERNELS[self.kernel](np.arange(positions.longest + 1) / sigma))
+            floors, weights = self._smoothing(sizes)
+            spread.data = np.log1p(
+                spread.data * weights.repeat(np.diff(spread.indptr)) / background[spread.indices]
             )
-            distances = np.abs(np.array(own)[:, None] - np.arange(len(window)))
-            for sigma in self._widths():
-                spread = KERNELS[self.kernel](distances / sigma)
-                models = self._smoothed(spread @ occurrences, spread.sum(axis=1), background)
-                by_position = np.sort(negative_divergence(counts.queries, models), axis=1)
-                scores[:, sentence] += by_position[:, -kept:].mean(axis=1)
+            by_position = (spread @ models.T).T + np.outer(models.sum(axis=1), np.log(floors)) + unlifted
+            scores += positions.mean_of_best(by_position, self.k if self.strategy == "top" else 1)
         return scores / len(self._widths())
 
-    def _smoothed(self, counts: Floats, lengths: Floats, background: Floats) -> Floats:
+    def _smoothing(self, sizes: Floats) -> tuple[Floats, Floats]:
+        """For each position, the background's share, and the weight of a spread count relative to that."""
         if self.smoothing == "dirichlet":
-            return dirichlet(counts, lengths, background, self.mu)
-        return floats((1 - self.lambda_) * ratio(counts, lengths[:, None]) + self.lambda_ * background)
+            return self.mu / (sizes + self.mu), np.full(len(sizes), 1 / self.mu)
+        return np.full(len(sizes), self.lambda_), ratio(1 - self.lambda_, self.lambda_ * sizes)
 
-    def _windows(self, pool: Pool) -> Iterator[tuple[list[str], range]]:
-        """For each sentence, the words that can spread into it, and which positions are its own."""
+
+class _Positions:
+    """Those of all candidates in one row, and for each the query words that can spread to it."""
+
+    def __init__(self, pool: Pool, vocabulary: Sequence[str], neighbours: int) -> None:
         words = {(s.paper, s.n): analysed(s.text) for s in pool.sentences}
+        columns = {term: column for column, term in enumerate(vocabulary)}
+        found: list[int] = []
+        shapes = []
         for s in pool.sentences:
-            before = [term for n in range(s.n - self.neighbours, s.n) for term in words.get((s.paper, n), ())]
-            after = [
-                term for n in range(1, self.neighbours + 1) for term in words.get((s.paper, s.n + n), ())
-            ]
-            own = words[s.paper, s.n]
+            parts = [words.get((s.paper, s.n + step), ()) for step in range(-neighbours, neighbours + 1)]
+            found += [columns.get(term, -1) for part in parts for term in part]
             # A sentence of stop words still needs one position to be scored at.
-            yield [*before, *own, *after], range(len(before), len(before) + max(1, len(own)))
+            shapes.append(
+                (sum(map(len, parts[:neighbours])), len(parts[neighbours]) or 1, sum(map(len, parts)))
+            )
+        before, self._own, windows = np.array(shapes, np.int64).reshape(-1, 3).T
+        self._starts, self.longest = self._own.cumsum() - self._own, int(windows.max(initial=0)) + 1
+        self._places, self._windows = (
+            before.repeat(self._own) + _counting(self._own),
+            windows.repeat(self._own),
+        )
+        self._shape = len(self._places), len(vocabulary)
+        matching = np.flatnonzero((terms := np.array(found, np.int64)) >= 0)
+        sentences = np.arange(len(windows)).repeat(windows)[matching]
+        reach = self._own[sentences]
+        self._rows = self._starts[sentences].repeat(reach) + _counting(reach)
+        self._columns = terms[matching].repeat(reach)
+        self._distances = np.abs(self._places[self._rows] - _counting(windows)[matching].repeat(reach))
+
+    def spread(self, kernel: Floats) -> tuple[Sparse, Floats]:
+        """c' and Z, given the kernel's value at each distance."""
+        from scipy.sparse import csr_array
+
+        within = np.concatenate([[0], kernel.cumsum()])
+        sizes = within[self._places + 1] + within[self._windows - self._places] - kernel[0]
+        return csr_array((kernel[self._distances], (self._rows, self._columns)), self._shape), sizes
+
+    def mean_of_best(self, scores: Floats, k: int) -> Floats:
+        if k == 1:
+            return floats(np.maximum.reduceat(scores, self._starts, axis=1))
+        owners = np.broadcast_to(self._starts.repeat(self._own), scores.shape)
+        falling = np.take_along_axis(scores, np.lexsort((-scores, owners)), axis=1)
+        kept = falling * (_counting(self._own) < k)
+        return floats(np.add.reduceat(kept, self._starts, axis=1) / np.minimum(self._own, k))
+
+
+def _counting(lengths: Ints) -> Ints:
+    """0, 1, … up to each length in turn."""
+    return np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
