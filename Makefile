@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo -n)
 
-.PHONY: demo test lint install docs
+.PHONY: demo test lint install docs browser
 
 demo: .venv/installed
 	$(BIN)/citance demo $(if $(PAPERS),"$(PAPERS)")
 
-test: lint
+test: lint browser
 	$(BIN)/pytest
 
 lint: .venv/installed-dev
@@ -15,6 +16,12 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The pages are tested in Chromium. Where it cannot be installed, those tests say so.
+browser:
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } > /dev/null || ! command -v apt-get > /dev/null || { \
+		$(SUDO) apt-get update -qq; $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium > /dev/null; \
+	} || echo "Install Chromium to test the pages."
 
 install: .venv/installed
 

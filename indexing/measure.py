@@ -38,3 +38,11 @@ def run(command: list[str]) -> tuple[float, float]:
     if status:
         raise RuntimeError(said.decode())
     return time.perf_counter() - started, kilobytes / 1024
+
+
+def quietly(command: list[str]) -> None:
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+
+
+def without_memo() -> None:
+    os.environ["CITANCE_MEMO_ROWS"] = "0"

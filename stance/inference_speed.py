@@ -50,7 +50,7 @@ class Plain:
 
 
 def pairs_sent(work: Callable[[], object]) -> dict[Model, list[tuple[str, ...]]]:
-    sent = defaultdict(list)
+    sent: defaultdict[Model, list[tuple[str, ...]]] = defaultdict(list)
     with patch.object(neural, "outputs", wraps=neural.outputs) as spy:
         work()
     for call in spy.call_args_list:

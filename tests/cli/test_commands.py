@@ -130,7 +130,8 @@ def test_light_commands_import_nothing_heavy(sample):
 
 
 def test_the_neural_commands_do_without_torch(sample_folder):
-    script = "import atexit, sys; atexit.register(lambda: print('torch' in sys.modules)); import citance.cli.main as m; m.main()"
+    script = "import atexit, sys; atexit.register(lambda: print('torch' in sys.modules))"
+    script += "; from citance.cli.main import main; main()"
     for command in ("evidence", "stance"):
         finished = run_python(
             "-c", script, command, "Naps improve memory.", "--library", sample_folder, PATH=""

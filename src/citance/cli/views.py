@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from rich.cells import cell_len
 from rich.padding import Padding
 from rich.text import Text
 
@@ -44,16 +45,23 @@ def _terminal() -> "Console | None":
 
 
 def table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    from rich.console import Console
+    cells = [list(map(_cell, row)) for row in rows]
+    if (console := _terminal()) is None:  # nothing is wrapped, and Rich would take seconds over a long table
+        widths = [max(map(cell_len, column)) + 2 for column in zip(headings, *cells, strict=True)]
+        for row in (headings, *cells):
+            print(
+                "".join(
+                    text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)
+                ).rstrip()
+            )
+        return
     from rich.table import Table
 
     grid = Table(box=None, pad_edge=False, header_style="bold")
     for heading in headings:
         grid.add_column(Text(heading), overflow="fold")
-    for row in rows:
-        grid.add_row(*(Text(_cell(value)) for value in row))
-    console = Console()
-    console.width = console.width if console.is_terminal else 10_000
+    for row in cells:
+        grid.add_row(*map(Text, row))
     with console.capture() as captured:
         console.print(grid)
     print("\n".join(row.rstrip() for row in captured.get().splitlines()))

@@ -61,6 +61,8 @@ def _unzip(address: str, folder: Path) -> None:
         with task(address.rpartition("/")[2], response.length) as advance:
             while chunk := response.read(1 << 18):
                 advance(file.write(chunk))
+        if response.length:  # what is still due
+            raise ConnectionError("the download was cut short")
         zipfile.ZipFile(file).extractall(folder)
 
 

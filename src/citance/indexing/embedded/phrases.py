@@ -3,6 +3,8 @@
 Queries are built from tokens, never parsed from text.
 """
 
+import os
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -64,6 +66,11 @@ def writing_phrases(folder: Path) -> Iterator[PhraseWriter]:
 
 class Phrases:
     def __init__(self, folder: Path) -> None:
+        if not os.access(folder, os.W_OK):  # even to read, tantivy must write a lock file beside the index
+            self._links = tempfile.TemporaryDirectory(prefix="citance-")
+            for path in folder.absolute().glob("[!.]*"):
+                Path(self._links.name, path.name).symlink_to(path)
+            folder = Path(self._links.name)
         index = _open(folder)
         self._schema, self._searcher = index.schema, index.searcher()
 

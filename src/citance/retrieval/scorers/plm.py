@@ -137,4 +137,4 @@ class _Positions:
 
 def _counting(lengths: Ints) -> Ints:
     """0, 1, … up to each length in turn."""
-    return np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
+    return np.asarray(np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths))
