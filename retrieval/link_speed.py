@@ -25,7 +25,7 @@ from citance.retrieval.counts import analysed
 from citance.retrieval.examples import task_of
 from citance.retrieval.registry import build_scorer
 from citance.retrieval.scorers.wmd import WordMover
-from citance.text.analyser import content_words, stem
+from citance.text.analyser import STEMS, content_words
 
 K = 3
 
@@ -45,7 +45,7 @@ class Gensim:
 def linked(scorer: Scorer, papers: Sequence[LabelledPaper]) -> np.ndarray:
     """Each citance's best sentences and their scores, from loaded text with nothing analysed yet."""
     analysed.cache_clear()
-    stem.cache_clear()
+    STEMS.clear()
     tables = [best_scores(scorer, *task_of(paper), K) for paper in papers]
     return np.hstack([[(order := best_first(t)[:, :K]), np.take_along_axis(t, order, 1)] for t in tables])
 

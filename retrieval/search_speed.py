@@ -3,7 +3,7 @@
     python retrieval/search_speed.py DATA [COPIES...]
 
 The sizes are in copies of ScisummNet's 200,000 sentences; by default 1 and 10. Each system starts from the
-query's text. The peers give ids and scores; `search` also scores papers, and gives text and highlights.
+query's text. The peers give ids and scores; `search` also scores papers, and gives each sentence's text and place.
 """
 
 import json

@@ -7,8 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from builders import random_collection
 from citance import Library, LibraryError
+from citance.indexing.embedded import catching_up
 from citance.indexing.embedded.database import FORMAT_VERSION
+from citance.indexing.embedded.postings import WARM_QUERIES
 
 
 @pytest.fixture
@@ -22,7 +25,7 @@ def hits(folder):
 
 
 @pytest.mark.parametrize(
-    "lost", ["*", "stamp.json", "phrases", "phrases/meta.json", "phrases/*.term", "*.postings"]
+    "lost", ["*", "stamp.json", "phrases", "phrases/*/meta.json", "phrases/*/*.term", "*.postings"]
 )
 @pytest.mark.parametrize("how", ["deleted", "cut", "overwritten"])
 def test_a_damaged_index_is_rebuilt_from_the_store(folder, lost, how):
@@ -36,6 +39,24 @@ def test_a_damaged_index_is_rebuilt_from_the_store(folder, lost, how):
             half = (content := path.read_bytes())[: len(content) // 2]
             path.write_bytes(half if how == "cut" else half.ljust(len(content), b"x"))
     assert hits(folder) == before != []
+
+
+def test_answers_do_not_depend_on_segments_shards_or_warmth(library, write, tmp_path, monkeypatch):
+    lines = random_collection(60).splitlines()
+    library.add(write("kept.jsonl", "\n".join(lines[10:])))
+    monkeypatch.setattr(catching_up, "SEGMENT_SENTENCES", 30)
+    with Library.open(tmp_path / "parted", create=True) as parted:
+        for start in range(0, 60, 20):
+            parted.add(write(f"{start}.jsonl", "\n".join(lines[start : start + 20])))
+        parted.remove(*map(str, range(10)))
+        assert len(list((tmp_path / "parted/citance-index/phrases").iterdir())) > 5
+        queries = [f"w{n} w{n + 1} w{n + 9}" + f' "w{n}"' * (n % 2) for n in range(WARM_QUERIES)]
+        cold = library.search(queries)
+        assert parted.search(queries) == cold
+        for warm in (library, parted):
+            assert [(h.id, h.score) for h in warm.search(queries)] == [
+                (h.id, pytest.approx(h.score)) for h in cold
+            ]
 
 
 def test_a_newer_format_is_refused_untouched(folder):

@@ -1,6 +1,6 @@
 """What the library's methods return."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, TypeVar, overload
 
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 Status: TypeAlias = Literal["added", "updated", "unchanged", "failed"]
 Verdict: TypeAlias = Literal["supports", "contradicts", "unclear"]
+Spans: TypeAlias = tuple[tuple[int, int], ...]
 R = TypeVar("R", bound=Row)
 
 
@@ -46,7 +47,11 @@ class Hit(Sentence):
     score: float
     method: str
     title: str
-    highlights: tuple[tuple[int, int], ...] = ()
+    highlighter: Callable[[str], Spans] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def highlights(self) -> Spans:
+        return self.highlighter(self.text) if self.highlighter else ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -29,7 +29,7 @@ _DATA_SUFFIXES = frozenset({".csv", ".tsv", ".bib", ".ris", ".json", ".yaml", ".
 
 
 def is_collection(path: Path) -> bool:
-    return re.match(r'\s*\{[ \t]*"', decode(_head(path))) is not None
+    return re.match(r'\s*\{[ \t]*"', _opening(path)) is not None
 
 
 def is_pdf(path: Path) -> bool:
@@ -45,7 +45,7 @@ def _starts_as_pdf(head: bytes) -> bool:
 
 def is_export(path: Path) -> bool:
     """Whether it is a reference manager's export."""
-    return is_bibliography(decode(_head(path)))
+    return is_bibliography(_opening(path))
 
 
 def depends_on_other_files(path: Path) -> bool:
@@ -80,6 +80,10 @@ def read_paper(path: Path) -> Document:
 def _head(path: Path) -> bytes:
     with opened(path, regular=True) as file:
         return file.read(HEAD_BYTES)
+
+
+def _opening(path: Path) -> str:
+    return "" if _starts_as_pdf(head := _head(path)) else decode(head)
 
 
 def _reader(path: Path) -> Callable[[Path], Document]:

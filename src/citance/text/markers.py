@@ -24,8 +24,10 @@ _RAISED = rf"{_RAISED_NUMBER}(?:(?:[˒,⁻–] ?| ){_RAISED_NUMBER}){{0,60}}(?![
 _CITES_AFTER = (r"[^\W\d_]{3}", "[.,;:)%”’]", "[A-Z]{2}", r"[A-Z]{2}\d", r"[A-Z]-\d\d", r"\b(?:19|20)\d\d")
 _SUPERSCRIPT = f"(?:{'|'.join(f'(?<={before})' for before in _CITES_AFTER)}){_RAISED}"
 
+# The look-ahead spares each alternative the places where none can begin.
 _MARKER = re.compile(
-    "|".join(
+    r"(?=[^a-ce-km-uw-z\s])(?:"
+    + "|".join(
         [
             rf"(?P<narrative>{_AUTHORS},?\s?[(\[]\s?{_YEARS}\s?[)\]]"
             rf"|\b{_NAME}{_ET_AL}(?:['’]s)?(?:,?\s?{_YEARS}|\s?(?:{_NUMBERED}|{_RAISED}))?)",
@@ -41,7 +43,10 @@ _MARKER = re.compile(
             r"(?<=[a-z]{3}[.,])\d{1,3}(?:[,–-]\d{1,3}){0,20}(?=\s|$)",  # a flattened superscript
         ]
     )
+    + ")"
 )
+# Every marker has one of these, and looking for them is many times quicker.
+_SIGN_OF_MARKER = re.compile(r"[(\[\\<¹²³⁴-⁹]|[.,]\s?\d|et\.?\s?al|colleagues|others|workers")
 _CLAUSE_END = re.compile(r"\s?(?:[,;:.]|(?:but|while|whereas|although)\b)")
 _PREPOSITION = re.compile(r"(?<=\w )(?:by|of|in|from|with|to) $")
 _DEPENDENT = re.compile(r"\W*(?:which|who|that|thereby|thus|similar|such|including|[a-z]+ing to)\b")
@@ -68,11 +73,13 @@ class Marker:
 
 
 def find_markers(text: str) -> list[Marker]:
+    if not _SIGN_OF_MARKER.search(text):
+        return []
     return [Marker(*m.span(), m[0], m["narrative"] is not None) for m in _MARKER.finditer(text)]
 
 
 def strip_markers(text: str) -> str:
-    stripped, count = _MARKER.subn(" ", text)
+    stripped, count = _MARKER.subn(" ", text) if _SIGN_OF_MARKER.search(text) else (text, 0)
     return _close_gaps(stripped) if count else text
 
 

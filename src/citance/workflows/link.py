@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from citance.core.arrays import Floats, best_first, floats
 from citance.core.errors import UsageError
@@ -78,7 +79,7 @@ class Linker:
                         score=float(scores[row, position]),
                         method=self.method,
                         title=pool.papers[pool.sentences[position].paper].title,
-                        highlights=matching_spans(pool.sentences[position].text, stems),
+                        highlighter=partial(matching_spans, stems=stems),
                         facet=facets[row],
                         parts={name: float(part[row, position]) for name, part in parts.items()},
                     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from citance.core.arrays import best_first
 from citance.core.chunks import chunks
@@ -61,6 +62,7 @@ class Search:
 
     def _hits(self, query: Query, analysed: IndexQuery, matches: list[Match]) -> Iterator[Hit]:
         stems = set(analysed.terms or (stem for phrase in analysed.phrases for stem in phrase))
+        highlighter = partial(matching_spans, stems=stems)
         for rank, (sentence, title, score) in enumerate(matches, start=1):
             yield Hit(
                 **sentence.fields(),
@@ -69,5 +71,5 @@ class Search:
                 score=score,
                 method=self.method,
                 title=title,
-                highlights=matching_spans(sentence.text, stems),
+                highlighter=highlighter,
             )

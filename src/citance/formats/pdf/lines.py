@@ -7,7 +7,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import lru_cache
+from itertools import compress, pairwise, repeat
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -17,6 +18,7 @@ from citance.text.cleaning import clean
 from citance.text.markers import raised
 
 _HYPHEN_MARKS = "\ufffe\x02"  # what PDFium puts for a hyphen that ends a line
+_LINE_END_HYPHENS = (*_HYPHEN_MARKS, "\xad")
 _PRINTED = re.compile(
     rf"[^\s{_HYPHEN_MARKS}](?:[^\r\n{_HYPHEN_MARKS}]*[^\s{_HYPHEN_MARKS}])?[{_HYPHEN_MARKS}]?"
 )
@@ -26,7 +28,14 @@ LIST_LABEL = re.compile(
     r"(?:\[\d{1,3}\]|\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4})[.)]|\d{1,3}(?:\.\d{1,2})*|[•■▪◦●])"
 )
 _ACCENTS = {"´": "\u0301", "`": "\u0300", "¨": "\u0308", "ˇ": "\u030c", "˜": "\u0303", "¸": "\u0327"}
+_ACCENT = re.compile(r" ?([´`¨ˇ˜¸]) ?(?=[^\W\d_])(.)| ?[´¨ˇ˜¸]")
 _GUTTER = 1.2  # a gap of this many ems lies between columns or cells, not between words
+
+
+# The same function, giving a plain number for the object's address.
+_text_object = ctypes.cast(
+    pdfium.FPDFText_GetTextObject, ctypes.CFUNCTYPE(ctypes.c_void_p, pdfium.FPDF_TEXTPAGE, ctypes.c_int)
+)
 
 
 class Font(NamedTuple):
@@ -66,7 +75,7 @@ def read_lines(textpage: Any, page: int, bounds: tuple[float, ...], label: str |
     lines = _without_false_gutters(lines)
     left, top = characters.corner(bounds)
     return [
-        replace(ln, left=ln.left - left, right=ln.right - left, baseline=ln.baseline - top, page_label=label)
+        Line(ln.text, page, ln.left - left, ln.right - left, ln.baseline - top, ln.font, ln.uniform, label)
         for ln in lines
     ]
 
@@ -129,11 +138,13 @@ class _Characters:
         self._numbers = [ctypes.c_double() for _ in range(4)]
         self._matrix = pdfium.FS_MATRIX()
         self._name = ctypes.create_string_buffer(128)
+        self._fonts: dict[int | None, Font] = {}
+        self._last_runs: tuple[tuple[int, int], list[tuple[float, float]]] = ((0, 0), [])
         count = textpage.count_chars()
         self.text: str = textpage.get_text_range() if count else ""
         if len(self.text) != count:  # offsets in the text must be PDFium's character numbers
-            codes = (pdfium.FPDFText_GetUnicode(self._page, index) for index in range(count))
-            self.text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+            codes = map(pdfium.FPDFText_GetUnicode, repeat(self._page), range(count))
+            self.text = "".join([chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes])
         self.spans = [
             (found.span(), self._quarter_turns(found.start())) for found in _PRINTED.finditer(self.text)
         ]
@@ -147,7 +158,7 @@ class _Characters:
         return round(math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)) % 4
 
     def _upright(self, x: float, y: float) -> tuple[float, float]:
-        return ((x, -y), (y, x), (-x, y), (-y, -x))[self.turn]
+        return ((y, x), (-x, y), (-y, -x))[self.turn - 1] if self.turn else (x, -y)
 
     def corner(self, bounds: tuple[float, ...]) -> tuple[float, float]:
         xs, ys = zip(self._upright(*bounds[:2]), self._upright(*bounds[2:]), strict=True)
@@ -159,23 +170,31 @@ class _Characters:
         return self._upright(x.value, y.value)
 
     def _font(self, index: int) -> Font:
+        """The characters of one text object share a font, and asking for the object is far cheaper."""
+        drawn = _text_object(self._page, index)
+        if drawn is None or drawn not in self._fonts:
+            self._fonts[drawn] = self._read_font(index)
+        return self._fonts[drawn]
+
+    def _read_font(self, index: int) -> Font:
         self._name.value = b""
         pdfium.FPDFText_GetFontInfo(self._page, index, self._name, len(self._name), None)
         pdfium.FPDFText_GetMatrix(self._page, index, self._matrix)
         size = abs(pdfium.FPDFText_GetFontSize(self._page, index)) * math.hypot(
             self._matrix.c, self._matrix.d
         )
-        name = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", self._name.value.decode("latin-1"))
-        return Font(name, round(size, 1) if 1 <= size < 1000 else 1.0)
+        return _named_font(self._name.value, size)
 
     def _runs(self, start: int, end: int) -> list[tuple[float, float]]:
         """The left and right edge of each run of characters."""
-        runs = []
+        if self._last_runs[0] == (start, end):
+            return self._last_runs[1]
+        runs, (left, top, right, bottom) = [], self._numbers
         for run in range(pdfium.FPDFText_CountRects(self._page, start, end - start)):
-            pdfium.FPDFText_GetRect(self._page, run, *self._numbers)
-            left, top, right, bottom = (number.value for number in self._numbers)
-            edges = self._upright(left, top)[0], self._upright(right, bottom)[0]
-            runs.append((min(edges), max(edges)))
+            pdfium.FPDFText_GetRect(self._page, run, left, top, right, bottom)
+            one, other = self._upright(left.value, top.value)[0], self._upright(right.value, bottom.value)[0]
+            runs.append((one, other) if one < other else (other, one))
+        self._last_runs = (start, end), runs
         return runs
 
     def cells(self, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -192,15 +211,14 @@ class _Characters:
         yield start, end
 
     def line(self, start: int, end: int, page: int) -> Line:
-        letters = [i for i in range(start, end) if self.text[i].isalpha()] or [start]
+        letters = list(compress(range(start, end), map(str.isalpha, self.text[start:end]))) or [start]
         samples = [letters[(len(letters) - 1) * step // 4] for step in range(5)]
         fonts = [self._font(index) for index in samples]
         font = max(fonts, key=fonts.count)
         left, baseline = self._origin(start)[0], self._origin(samples[fonts.index(font)])[1]
         right = max((edge for _, edge in self._runs(start, end)), default=left)
-        text = re.sub(
-            f"[{_HYPHEN_MARKS}\xad]$", "-", self._with_superscripts(start, end, baseline - 0.2 * font.size)
-        )
+        text = self._with_superscripts(start, end, baseline - 0.2 * font.size)
+        text = f"{text[:-1]}-" if text.endswith(_LINE_END_HYPHENS) else text
         if (
             start + 2 < end
             and self.text[start + 1] == " "
@@ -208,8 +226,8 @@ class _Characters:
             and self._font(start).name != font.name
         ):
             text = f"•{text[1:]}" if text[2].isupper() else text  # a bullet from a font of symbols
-        text = re.sub(r" ?([´`¨ˇ˜¸]) ?(?=[^\W\d_])(.)| ?[´¨ˇ˜¸]", _accented, text)
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        if not text.isascii() or "`" in text:
+            text = _ACCENT.sub(_accented, text).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         return Line(clean(text), page, left, right, baseline, font, len({f.name for f in fonts}) == 1)
 
     def _with_superscripts(self, start: int, end: int, above: float) -> str:
@@ -226,6 +244,12 @@ class _Characters:
             return "".join(pieces)
 
         return _NUMBERS.sub(replacement, self.text[start:end])
+
+
+@lru_cache(maxsize=1024)
+def _named_font(name: bytes, size: float) -> Font:
+    without_subset = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name.decode("latin-1"))
+    return Font(without_subset, round(size, 1) if 1 <= size < 1000 else 1.0)
 
 
 def _accented(match: re.Match[str]) -> str:

@@ -4,54 +4,68 @@ The stamp is written last and the work is idempotent, so a crash at any moment c
 """
 
 import shutil
-from contextlib import suppress
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
 from citance.core.progress import track
 from citance.indexing.embedded.blocks import Array, Block, BlockBuilder, joined
-from citance.indexing.embedded.phrases import PhraseWriter, create_phrase_index, writing_phrases
+from citance.indexing.embedded.phrases import PhraseWriter, remove_papers
 from citance.indexing.embedded.segments import SUFFIX, read_segment, write_segment
 from citance.indexing.embedded.stamp import Stamp
 from citance.indexing.embedded.store import Store
 from citance.text.analyser import terms, tokens, tokens_and_terms
 
-SEGMENT_SENTENCES = (
-    250_000  # bounds the memory that indexing takes, and keeps a query's scores in the CPU's cache
-)
+_Texts: TypeAlias = tuple[str, int, str, list[tuple[int, str, str | None]]]  # id, key, title and sentences
+
+# This bounds the memory that indexing takes, and keeps a query's scores in the CPU's cache.
+SEGMENT_SENTENCES = 200_000
 
 
 def start_afresh(folder: Path, maker: list[object]) -> Stamp:
     if folder.exists():
         shutil.rmtree(folder)
-    create_phrase_index(folder / "phrases")
+    (folder / "phrases").mkdir(parents=True)
     return Stamp(maker)
 
 
 def catch_up(folder: Path, store: Store, stamp: Stamp) -> Stamp:
     revision = store.revision()
-    live = np.array(store.keys(), np.int64)
+    live, changed = np.array(store.keys(), np.int64), store.changed_papers(stamp.revision, revision)
     names = [name for old in stamp.segments for name in _pruned(folder, old, live)]
-    builder = BlockBuilder()
-    with writing_phrases(folder / "phrases") as phrases:
-        for paper in track(store.changed_papers(stamp.revision, revision), "Indexing"):
-            phrases.remove(paper)
-            _index(paper, store, revision, builder, phrases)
-            if len(builder) >= SEGMENT_SENTENCES:
-                _append(folder, names, builder.block())
-                builder = BlockBuilder()
-    if builder:
-        _append(folder, names, builder.block())
-    stamp = replace(stamp, revision=revision, segments=names)
+    sizes = {shard: remove_papers(folder / "phrases" / shard, changed) for shard in stamp.shards}
+    papers = (found for paper in track(changed, "Indexing") if (found := _stored(paper, store, revision)))
+    for first in papers:
+        shard = next((name for name, size in sizes.items() if size < SEGMENT_SENTENCES), uuid.uuid4().hex)
+        block = _index(
+            chain([first], papers), folder / "phrases" / shard, SEGMENT_SENTENCES - sizes.get(shard, 0)
+        )
+        sizes[shard] = sizes.get(shard, 0) + len(block.numbers)
+        _append(folder, names, block)
+        del block
+    stamp = replace(
+        stamp, revision=revision, segments=names, shards=[name for name, size in sizes.items() if size]
+    )
     stamp.write(folder)
-    for path in folder.glob(f"*{SUFFIX}"):
-        if path.name not in names:
-            with suppress(OSError):  # Windows keeps a file that a reader has mapped
-                path.unlink()
+    _sweep(folder, stamp)
     return stamp
+
+
+def _sweep(folder: Path, stamp: Stamp) -> None:
+    with suppress(OSError):  # Windows keeps a file that a reader has mapped
+        for path in folder.glob(f"*{SUFFIX}"):
+            if path.name not in stamp.segments:
+                path.unlink()
+        for path in (folder / "phrases").iterdir():
+            if path.name not in stamp.shards:
+                shutil.rmtree(path)
 
 
 def _pruned(folder: Path, name: str, live: Array) -> list[str]:
@@ -62,16 +76,27 @@ def _pruned(folder: Path, name: str, live: Array) -> list[str]:
     return [write_segment(folder, block.only(kept)).name] if kept.any() else []
 
 
-def _index(paper: str, store: Store, revision: int, builder: BlockBuilder, phrases: PhraseWriter) -> None:
+def _stored(paper: str, store: Store, revision: int) -> _Texts | None:
+    """None if it is gone, or is newer and left for the next time."""
     key, title, rows = store.texts(paper)
-    if not rows or key > revision:  # it is gone, or is newer and left for the next time
-        return
-    sentences = []
-    for position, (n, text, section) in enumerate(rows):
-        every, counted = tokens_and_terms(text)
-        sentences.append((n, counted))
-        phrases.add(paper, key << 32 | position, counted, every, _section_tokens(section or ""))
-    builder.add(key, terms(title), sentences)
+    return (paper, key, title, rows) if rows and key <= revision else None
+
+
+def _index(papers: Iterator[_Texts], shard: Path, room: int) -> Block:
+    """Takes papers until the shard is full."""
+    builder = BlockBuilder()
+    with closing(PhraseWriter(shard)) as phrases:
+        for paper, key, title, rows in papers:
+            sentences = []
+            for position, (n, text, section) in enumerate(rows):
+                every, counted = tokens_and_terms(text)
+                sentences.append((n, counted))
+                phrases.add(paper, key << 32 | position, counted, every, _section_tokens(section or ""))
+            builder.add(key, terms(title), sentences)
+            if len(builder) >= room:
+                break
+        phrases.commit()
+    return builder.block()
 
 
 @lru_cache(maxsize=64)

@@ -66,7 +66,9 @@ class Database:
         address = self.path.absolute().as_uri() + "?immutable=1" * frozen
         made = sqlite3.connect(address, timeout=60, isolation_level=None, check_same_thread=False, uri=True)
         try:
-            made.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
+            made.executescript(
+                "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384"
+            )
         except sqlite3.Error:
             made.close()
             raise

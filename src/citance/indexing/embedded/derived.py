@@ -20,13 +20,14 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_LAYOUT_VERSION = 2
+_LAYOUT_VERSION = 3
 
 
 class DerivedIndex:
     def __init__(self, folder: Path, store: Store) -> None:
         self._folder, self._store = folder, store
         self._revision, self._ranker = -1, Ranker([])
+        self._shards: list[Path] = []
         self._phrases: Phrases | None = None
         self._thread_lock = threading.RLock()
 
@@ -47,10 +48,10 @@ class DerivedIndex:
         with self._thread_lock:
             if self._phrases is None:
                 try:
-                    self._phrases = Phrases(self._folder / "phrases")
+                    self._phrases = Phrases(self._shards)
                 except (OSError, ValueError):
                     self._update(check_phrases=True)
-                    self._phrases = Phrases(self._folder / "phrases")
+                    self._phrases = Phrases(self._shards)
             return self._phrases
 
     def _maker(self) -> list[object]:
@@ -64,6 +65,7 @@ class DerivedIndex:
 
     def _load(self, stamp: Stamp) -> None:
         self._ranker = Ranker([read_segment(self._folder / name) for name in stamp.segments])
+        self._shards = [self._folder / "phrases" / name for name in stamp.shards]
         self._revision, self._phrases = stamp.revision, None
 
     def _update(self, check_phrases: bool = False) -> None:

@@ -93,21 +93,21 @@ class EmbeddedIndex(Store):
     def search(
         self, queries: Sequence[IndexQuery], k: int, weight: float, by_paper: bool = False
     ) -> list[list[Match]]:
-        return [self._search(query, k, weight, by_paper) for query in queries]
-
-    def _search(self, query: IndexQuery, k: int, weight: float, by_paper: bool) -> list[Match]:
         for _ in range(_ATTEMPTS):
             ranker = self._derived.ranker()
-            only = Restriction(
-                None if query.papers is None else self.keys(query.papers),
-                self._derived.phrases().addresses(query) if query.constrains_sentences else None,
-            )
-            scored = ranker.rank(query.terms, only, k, weight, by_paper)
-            if len(matches := self.matches(scored)) == len(
-                scored
-            ):  # else a writer has just taken a paper away
+            scored = [
+                ranker.rank(query.terms, self._restriction(query), k, weight, by_paper) for query in queries
+            ]
+            found = self.matches(scored)
+            if sum(map(len, found)) == sum(map(len, scored)):  # else a writer has just taken a paper away
                 break
-        return best_matches(matches, k)
+        return [best_matches(matches, k) for matches in found]
+
+    def _restriction(self, query: IndexQuery) -> Restriction:
+        return Restriction(
+            None if query.papers is None else self.keys(query.papers),
+            self._derived.phrases().addresses(query) if query.constrains_sentences else None,
+        )
 
 
 def _unusable(folder: Path, error: OSError) -> LibraryError:

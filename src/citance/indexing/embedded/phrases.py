@@ -1,12 +1,12 @@
-"""The tantivy index, which knows where words stand: it finds phrases, sections and n-grams.
+"""The tantivy indexes, which know where words stand: they find phrases, sections and n-grams.
 
-Queries are built from tokens, never parsed from text.
+Each is a shard of bounded size, because tantivy merges an index in memory that grows with it. Queries are built from
+tokens, never parsed from text.
 """
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +19,16 @@ from citance.indexing.protocol import IndexQuery
 _WRITER_HEAP = 48_000_000
 
 
-def create_phrase_index(folder: Path) -> None:
+def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("paper", tokenizer_name="raw", index_option="basic")
     for name in ("terms", "tokens", "section"):
         builder.add_text_field(name, tokenizer_name="whitespace")
     builder.add_unsigned_field("address", fast=True)
-    folder.mkdir(parents=True)
-    tantivy.Index(builder.build(), str(folder))
+    return builder.build()
+
+
+_SCHEMA = _schema()
 
 
 def _open(folder: Path) -> tantivy.Index:
@@ -35,12 +37,29 @@ def _open(folder: Path) -> tantivy.Index:
     return index
 
 
-class PhraseWriter:
-    def __init__(self, writer: tantivy.IndexWriter) -> None:
-        self._writer = writer
+def _count(searcher: tantivy.Searcher, query: Query) -> int:
+    return int(searcher.search(query, 1).count)  # type: ignore[attr-defined]
 
-    def remove(self, paper: str) -> None:
-        self._writer.delete_documents_by_term("paper", paper)
+
+def remove_papers(shard: Path, papers: Sequence[str]) -> int:
+    """Returns how many sentences are left."""
+    index, theirs = _open(shard), Query.term_set_query(_SCHEMA, "paper", papers)
+    if removed := _count(searcher := index.searcher(), theirs):
+        writer = index.writer(_WRITER_HEAP, 1)
+        try:
+            writer.delete_documents_by_query(theirs)
+            writer.commit()
+        finally:
+            writer.wait_merging_threads()
+    return searcher.num_docs - removed
+
+
+class PhraseWriter:
+    def __init__(self, shard: Path) -> None:
+        if not shard.exists():
+            shard.mkdir(parents=True)
+            tantivy.Index(_SCHEMA, str(shard))
+        self._writer = _open(shard).writer(_WRITER_HEAP, 1)
 
     def add(
         self, paper: str, address: int, terms: Sequence[str], tokens: Sequence[str], section: str
@@ -53,46 +72,45 @@ class PhraseWriter:
         document.add_unsigned("address", address)
         self._writer.add_document(document)
 
+    def commit(self) -> None:
+        self._writer.commit()
 
-@contextmanager
-def writing_phrases(folder: Path) -> Iterator[PhraseWriter]:
-    writer = _open(folder).writer(_WRITER_HEAP, 1)
-    try:
-        yield PhraseWriter(writer)
-        writer.commit()
-    finally:
-        writer.wait_merging_threads()  # which also gives up tantivy's lock
+    def close(self) -> None:
+        self._writer.wait_merging_threads()  # which also gives up tantivy's lock
 
 
 class Phrases:
-    def __init__(self, folder: Path) -> None:
-        if not os.access(folder, os.W_OK):  # even to read, tantivy must write a lock file beside the index
-            self._links = tempfile.TemporaryDirectory(prefix="citance-")
-            for path in folder.absolute().glob("[!.]*"):
-                Path(self._links.name, path.name).symlink_to(path)
-            folder = Path(self._links.name)
-        index = _open(folder)
-        self._schema, self._searcher = index.schema, index.searcher()
+    def __init__(self, shards: Sequence[Path]) -> None:
+        self._links: list[tempfile.TemporaryDirectory[str]] = []
+        self._searchers = [_open(self._lockable(shard)).searcher() for shard in shards]
+
+    def _lockable(self, shard: Path) -> Path:
+        """Even to read, tantivy must write a lock file beside the index."""
+        if os.access(shard, os.W_OK):
+            return shard
+        self._links.append(links := tempfile.TemporaryDirectory(prefix="citance-"))
+        for path in shard.absolute().glob("[!.]*"):
+            Path(links.name, path.name).symlink_to(path)
+        return Path(links.name)
 
     def addresses(self, query: IndexQuery) -> Array:
         """The sentences that have the query's phrases and lie in its section."""
-        clauses = [self._phrase("tokens", words) for words in query.phrases]
+        clauses = [_phrase("tokens", words) for words in query.phrases]
         # A phrase may be made of stop words alone, and is then all there is to match.
-        clauses = clauses or [Query.term_set_query(self._schema, "terms", query.terms)]
+        clauses = clauses or [Query.term_set_query(_SCHEMA, "terms", query.terms)]
         if query.section:
-            clauses.append(self._phrase("section", query.section))
-        together = Query.boolean_query([(Occur.Must, clause) for clause in clauses])
-        count = self._count(together)
-        hits = self._searcher.search(together, count, False, "address").hits if count else []
-        return np.array([address for address, _ in hits], np.int64)
+            clauses.append(_phrase("section", query.section))
+        together, found = Query.boolean_query([(Occur.Must, clause) for clause in clauses]), []
+        for searcher in self._searchers:
+            if count := _count(searcher, together):
+                found += [address for address, _ in searcher.search(together, count, False, "address").hits]
+        return np.array(found, np.int64)
 
     def document_frequency(self, ngram: str) -> int:
-        return self._count(self._phrase("terms", ngram.split()))
+        return sum(_count(searcher, _phrase("terms", ngram.split())) for searcher in self._searchers)
 
-    def _count(self, query: Query) -> int:
-        return int(self._searcher.search(query, 1).count)  # type: ignore[attr-defined]
 
-    def _phrase(self, field: str, words: Sequence[str]) -> Query:
-        if len(words) == 1:
-            return Query.term_query(self._schema, field, words[0], "basic")
-        return Query.phrase_query(self._schema, field, list(words))
+def _phrase(field: str, words: Sequence[str]) -> Query:
+    if len(words) == 1:
+        return Query.term_query(_SCHEMA, field, words[0], "basic")
+    return Query.phrase_query(_SCHEMA, field, list(words))

@@ -1,14 +1,18 @@
 """The first stage over segments. Every sentence and paper is scored, so the top k is exact."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from citance.indexing.embedded.blocks import Array, hashed
-from citance.indexing.embedded.postings import Postings
+from citance.indexing.embedded.postings import Postings, Weighted
 from citance.indexing.embedded.segments import Segment
 
 _TIES = 100  # how many more than k are passed on if they tie, for their papers' ids to decide
@@ -35,17 +39,23 @@ class _Level:
     def __init__(self, postings: Sequence[Postings]) -> None:
         self._postings = postings
         self.size, self._worded, self.term_count = (sum(int(p.totals[i]) for p in postings) for i in range(3))
-        self._gains = [p.gains(self.term_count / self._worded if self._worded else 1) for p in postings]
+        self._weighted = [
+            Weighted(p, self.term_count / self._worded if self._worded else 1) for p in postings
+        ]
 
-    def spans(self, found: Sequence[tuple[Array, Array]]) -> list[tuple[Array, Array]]:
-        return [(p.starts[low], p.starts[high]) for p, (low, high) in zip(self._postings, found, strict=True)]
+    def bounds(self, found: Sequence[Array]) -> list[Array]:
+        return [postings.starts.take(places) for postings, places in zip(self._postings, found, strict=True)]
 
-    def scores(self, found: Sequence[tuple[Array, Array]], weights: Array) -> Iterator[Array]:
-        spans = self.spans(found)
-        frequencies = sum(ends - starts for starts, ends in spans)
-        weights = (weights * np.log((self._worded + 1) / (frequencies + 0.5))).astype(np.float32)
-        for postings, (starts, ends), gains in zip(self._postings, spans, self._gains, strict=True):
-            yield postings.scores(starts, ends, weights, gains)
+    def scores(self, found: Sequence[Array], weights: Array) -> Iterator[Array]:
+        """A segment at a time, so that each is used while it is in the CPU's cache."""
+        bounds = self.bounds(found)
+        weights = (weights * np.log((self._worded + 1) / (_frequencies(bounds) + 0.5))).astype(np.float32)
+        return (postings.scores(each, weights) for postings, each in zip(self._weighted, bounds, strict=True))
+
+
+def _frequencies(bounds: Sequence[Array]) -> Array:
+    summed: Array = reduce(np.add, bounds)
+    return np.asarray(summed[1::2] - summed[::2])
 
 
 class Ranker:
@@ -53,42 +63,71 @@ class Ranker:
         self.segments = segments
         self.sentences = _Level([segment.sentences for segment in segments])
         self._papers = _Level([segment.papers for segment in segments])
-        self._firsts = np.cumsum([0, *(len(segment.block.keys) for segment in segments)])
 
     def document_frequency(self, terms: Sequence[str]) -> Array:
         hashes = hashed(terms)
-        spans = self.sentences.spans([segment.find(hashes) for segment in self.segments])
-        return sum((ends - starts for starts, ends in spans), np.zeros(len(terms)))
+        bounds = self.sentences.bounds([segment.find(hashes) for segment in self.segments])
+        return _frequencies(bounds) if bounds else np.zeros(len(terms))
 
     def rank(
         self, terms: Sequence[str], only: Restriction, k: int, weight: float, by_paper: bool
     ) -> list[Scored]:
         if not self.segments:
             return []
-        counted = Counter(terms)
-        hashes, repeats = hashed(counted), np.array(list(counted.values()))
-        found = [segment.find(hashes) for segment in self.segments]
-        own = list(self.sentences.scores(found, weight * repeats))
-        shared = list(self._papers.scores(found, (1 - weight) * repeats))
-        totals = np.concatenate(
-            [_best(*scores, only) for scores in zip(self.segments, own, shared, strict=True)]
+        hashes = hashed(counted := Counter(terms))
+        backwards = hashes.argsort()[::-1]
+        found = [segment.find(hashes[backwards]) for segment in self.segments]
+        repeats = np.array(list(counted.values()))[backwards]
+        own, shared = (
+            self.sentences.scores(found, weight * repeats),
+            self._papers.scores(found, (1 - weight) * repeats),
         )
         # The k best sentences lie in the k papers whose best sentences are best.
-        chosen = _top(totals, k)
-        least = totals[chosen[k - 1]] if len(chosen) >= k else 0
-        scored: list[Scored] = []
-        for position, at in zip(
-            chosen.tolist(), (self._firsts.searchsorted(chosen, "right") - 1).tolist(), strict=True
-        ):
-            segment, paper = self.segments[at], position - self._firsts[at]
-            start, end = segment.bounds[paper : paper + 2]
-            scores, key = own[at][start:end], int(segment.block.keys[paper])
-            best = scores.argmax()
-            summed = scores + shared[at][paper]
-            kept = [best] if by_paper or not scores[best] else ((summed >= least) & (scores > 0)).nonzero()[0]
-            scored += (Scored(float(summed[i]), key, int(segment.block.numbers[start + i])) for i in kept)
-        scored.sort(key=lambda row: -row.score)
-        return scored[:k] + [row for row in scored[k : k + _TIES] if row.score == scored[k - 1].score]
+        leaders: list[_Leader] = []
+        for scores in zip(self.segments, own, shared, strict=True):
+            totals = _best(*scores, only)
+            if len(leaders) >= k:
+                totals *= totals >= leaders[k - 1].total
+            leaders += (
+                _leader(*scores, paper, totals.item(paper), by_paper) for paper in _top(totals, k).tolist()
+            )
+            leaders = sorted(leaders, key=attrgetter("total"), reverse=True)[: k + _TIES]
+        least = leaders[k - 1].total if len(leaders) >= k else 0
+        return _best_sentences([paper for paper in leaders if paper.total >= least], k) if leaders else []
+
+
+class _Leader(NamedTuple):
+    """A paper that may have one of the best sentences, with its sentences' numbers and own scores."""
+
+    total: float
+    key: int
+    shared: float
+    numbers: Array
+    own: Array
+
+
+def _leader(segment: Segment, own: Array, shared: Array, paper: int, total: float, by_paper: bool) -> _Leader:
+    start = segment.bounds.item(paper)
+    scores = own[start : segment.bounds.item(paper + 1)]
+    if scores.item(best := int(scores.argmax())) == 0 or by_paper:  # with no score, its title matched
+        start, scores = start + best, scores[best : best + 1] + _PRESENT
+    return _Leader(
+        total,
+        segment.block.keys.item(paper),
+        shared.item(paper),
+        segment.block.numbers[start:],
+        scores.copy(),
+    )
+
+
+def _best_sentences(papers: Sequence[_Leader], k: int) -> list[Scored]:
+    sizes, own = [len(paper.own) for paper in papers], np.concatenate([paper.own for paper in papers])
+    summed = (own + np.array([paper.shared for paper in papers], np.float32).repeat(sizes)) * (own > 0)
+    starts, scored = list(accumulate(sizes, initial=0)), []
+    for position in _top(summed, k).tolist():
+        paper = papers[at := bisect_right(starts, position) - 1]
+        scored.append(Scored(summed.item(position), paper.key, paper.numbers.item(position - starts[at])))
+    return scored
 
 
 def _best(segment: Segment, own: Array, shared: Array, only: Restriction) -> Array:
@@ -112,7 +151,11 @@ def _best(segment: Segment, own: Array, shared: Array, only: Restriction) -> Arr
 
 def _top(scores: Array, k: int) -> Array:
     """The positions of the k best scores above 0, and of some that tie with the last; best first."""
-    found = scores.nonzero()[0]
-    if len(found) > k:
-        found = found[scores[found] >= np.partition(scores[found], -k)[-k]]
-    return found[np.argsort(-scores[found], kind="stable")[: min(k, len(found)) + _TIES]]
+    bits = scores.view(np.int32)
+    found = bits.nonzero()[0]
+    if len(found) > 8 * k:
+        # The k-th best of any sample is a floor, and a cheap one that few scores reach.
+        floor = np.sort(bits[found[:: max(1, len(found) // (32 * k))]]).item(-k)
+        found = (bits >= floor).nonzero()[0]
+    found = found[(-bits[found]).argsort(kind="stable")[: min(k, len(found)) + _TIES]]
+    return found[bits[found] >= bits.item(found.item(k - 1))] if len(found) > k else found

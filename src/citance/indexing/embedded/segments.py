@@ -32,9 +32,12 @@ class Segment:
         """Paper i has the sentences from `bounds[i]` up to `bounds[i + 1]`."""
         return np.concatenate([[0], self.block.sizes.cumsum()])
 
-    def find(self, hashes: Array) -> tuple[Array, Array]:
-        """For each term, where its postings' bounds are in `starts`; the two are equal if it is not here."""
-        return self.block.vocabulary.searchsorted(hashes), self.block.vocabulary.searchsorted(hashes, "right")
+    def find(self, hashes: Array) -> Array:
+        """For each term in turn, where its postings' two bounds are in `starts`; they are equal if it is not here."""
+        places = np.empty(2 * len(hashes), np.intp)
+        places[::2] = self.block.vocabulary.searchsorted(hashes)
+        places[1::2] = self.block.vocabulary.searchsorted(hashes, "right")
+        return places
 
 
 def write_segment(folder: Path, block: Block) -> Segment:

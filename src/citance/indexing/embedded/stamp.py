@@ -16,6 +16,7 @@ class Stamp:
     maker: list[object]
     revision: int = 0
     segments: list[str] = field(default_factory=list)
+    shards: list[str] = field(default_factory=list)
     files: dict[str, list[int]] = field(default_factory=dict)
 
     @classmethod
@@ -50,10 +51,7 @@ class Stamp:
 def _lasting_files(folder: Path) -> Iterator[Path]:
     """Our segments and tantivy's are both named by 32 hex digits."""
     return (
-        path
-        for inner in (folder, folder / "phrases")
-        for path in inner.iterdir()
-        if path.name.find(".") == 32
+        path for pattern in ("*", "phrases/*/*") for path in folder.glob(pattern) if path.name.find(".") == 32
     )
 
 

@@ -77,14 +77,17 @@ class Store(Database):
             sql = "SELECT n, text, section FROM sentences WHERE paper = ? ORDER BY position"
             return key, title, connection.execute(sql, (key,)).fetchall()
 
-    def matches(self, scored: Iterable[tuple[float, int, int]]) -> list[Match]:
-        """Those of the sentences, given as (score, key, n), that exist."""
+    def matches(self, rankings: Iterable[Iterable[tuple[float, int, int]]]) -> list[list[Match]]:
+        """Of each ranking's sentences, given as (score, key, n), those that exist."""
         sql = f"SELECT title, id, {_SENTENCE} {_JOINED} WHERE key = ? AND n = ?"
         with self.transaction(writes=False) as connection:
             return [
-                Match(_sentence(*row[1:]), row[0], score)
-                for score, key, n in scored
-                for row in connection.execute(sql, (key, n))
+                [
+                    Match(_sentence(*row[1:]), row[0], score)
+                    for score, key, n in ranking
+                    for row in connection.execute(sql, (key, n))
+                ]
+                for ranking in rankings
             ]
 
     def put(self, entries: Sequence[Entry]) -> set[str]:
