@@ -21,6 +21,7 @@ from citance.indexing.embedded.phrases import PhraseWriter, remove_papers
 from citance.indexing.embedded.segments import SUFFIX, read_segment, write_segment
 from citance.indexing.embedded.stamp import Stamp
 from citance.indexing.embedded.store import Store
+from citance.resources.machine import release_memory
 from citance.text.analyser import terms, tokens, tokens_and_terms
 
 _Texts: TypeAlias = tuple[str, int, str, list[tuple[int, str, str | None]]]  # id, key, title and sentences
@@ -48,8 +49,10 @@ def catch_up(folder: Path, store: Store, stamp: Stamp) -> Stamp:
             chain([first], papers), folder / "phrases" / shard, SEGMENT_SENTENCES - sizes.get(shard, 0)
         )
         sizes[shard] = sizes.get(shard, 0) + len(block.numbers)
+        release_memory()
         _append(folder, names, block)
         del block
+        release_memory()
     stamp = replace(
         stamp, revision=revision, segments=names, shards=[name for name, size in sizes.items() if size]
     )
