@@ -122,16 +122,25 @@ def loading(data: Path) -> None:
         ]
         for path in sorted(folder.iterdir())[::5]:
             Path(scratch, path.name).symlink_to(path)
-        _, small = run(
-            citance("add", scratch, "--library", f"{node.url}/fifth")
-        )  # which also warms the server
+
+        def load_bare(name: str) -> float:
+            Library.open(f"{node.url}/{name}", create=True).close()
+            actions = (
+                {"_index": f"{name}.sentences", "_id": f"{d['revision']}.{d['position']}", "_source": d}
+                for d in documents
+            )
+            client = OpenSearch(node.url, timeout=120)
+            return seconds(
+                lambda: (
+                    helpers.bulk(client, actions, chunk_size=2000),
+                    client.indices.refresh(index=f"{name}.*"),
+                )
+            )
+
+        load_bare("warm")  # Java is slow until it has compiled its busiest code
+        _, small = run(citance("add", scratch, "--library", f"{node.url}/fifth"))
         ours, whole = run(citance("add", folder, "--library", f"{node.url}/whole"))
-        Library.open(f"{node.url}/bare", create=True).close()
-        actions = (
-            {"_index": "bare.sentences", "_id": f"{d['revision']}.{d['position']}", "_source": d}
-            for d in documents
-        )
-        bare = seconds(lambda: helpers.bulk(OpenSearch(node.url, timeout=120), actions, chunk_size=2000))
+        bare = load_bare("bare")
     print(
         f"{len(documents):,} sentences: add {ours:.1f} s, bare bulk helper {bare:.1f} s; {bare / ours:.2f} of its rate"
     )

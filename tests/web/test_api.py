@@ -5,6 +5,7 @@ import signal
 import subprocess
 import threading
 import time
+from functools import partial
 
 import httpx
 import pytest
@@ -142,12 +143,12 @@ def test_a_full_queue_refuses_work_while_search_goes_on(client):
 
 
 def test_the_command_serves_until_ctrl_c(own_copy):
-    with subprocess.Popen(
-        citance("serve", "--port", 0, "--library", own_copy), stderr=subprocess.PIPE, text=True
-    ) as server:
+    command = citance("serve", "--port", 0, "--library", own_copy)
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listen) as server:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
             assert len(httpx.get(f"{address}/api/papers", trust_env=False).json()) == 5
         finally:
             server.send_signal(signal.SIGINT)
-        assert "Traceback" not in server.stderr.read()
+        assert (server.stderr.read(), server.wait()) == ("", 0)

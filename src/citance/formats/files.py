@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -86,7 +87,7 @@ def decode(data: bytes) -> str:
 
 def is_binary(text: str) -> bool:
     sample = text[:HEAD_BYTES]
-    odd = sum((c < " " and not c.isspace()) or c == "\ufffd" for c in sample)
+    odd = len(re.findall("[\x00-\x08\x0e-\x1b\ufffd]", sample))
     return odd > 2 and odd > len(sample) / 30
 
 

@@ -38,9 +38,9 @@ def count_cues(index: Index, pairs: Sequence[Pair], failures: Failures) -> Itera
     valid = []
     for pair in pairs:
         with failures.of(pair.id):
-            if not (normalised(pair.u) and normalised(pair.v)):
+            if not all(phrases := (normalised(pair.u), normalised(pair.v))):
                 raise UsageError("Each of the two phrases needs at least one word.")
-            valid.append(pair)
-    counts = index.count_cues([(normalised(pair.u), normalised(pair.v)) for pair in valid])
-    for pair, found in zip(valid, counts, strict=True):
+            valid.append((pair, phrases))
+    counts = index.count_cues([phrases for _, phrases in valid])
+    for (pair, _), found in zip(valid, counts, strict=True):
         yield CueCount(pair.id, pair.u, pair.v, found.near, found.consistent, found.contrastive, found.score)

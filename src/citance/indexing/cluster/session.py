@@ -3,7 +3,9 @@
 import json
 import time
 import uuid
+from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -14,6 +16,7 @@ from citance.indexing.cluster.faults import ClusterError, check_whole, refusal
 
 T = TypeVar("T")
 
+_BULK_ACTIONS, _BULKS_AT_ONCE = 2000, 2
 PAGE = 5000  # under the 10,000 hits that one search may give
 _SEARCHES_AT_ONCE = 100
 _PAUSES = (0.2, 0.5, 1, 2, 4)
@@ -69,12 +72,23 @@ class Session:
     def bulk(self, actions: Iterable[Json], expected: Container[int] = ()) -> list[Json]:
         """Each item's outcome. One that failed, with a status that is not `expected`, is an error."""
         outcomes = []
-        for ok, item in self.client.bulk(actions):
+        for ok, item in self._sent_in_turns(actions):
             (outcome,) = item.values()
             if not ok and outcome["status"] not in expected:
                 raise refusal(self.server, outcome["status"], outcome.get("error"))
             outcomes.append(outcome)
         return outcomes
+
+    def _sent_in_turns(self, actions: Iterable[Json]) -> Iterator[tuple[bool, Json]]:
+        """The next chunk is made while the cluster works on the last."""
+        sending: deque[Future[list[tuple[bool, Json]]]] = deque()
+        with ThreadPoolExecutor(_BULKS_AT_ONCE) as senders:
+            for chunk in chunks(actions, _BULK_ACTIONS):
+                if len(sending) == _BULKS_AT_ONCE:
+                    yield from sending.popleft().result()
+                sending.append(senders.submit(lambda own: list(self.client.bulk(own)), chunk))
+            for sent in sending:
+                yield from sent.result()
 
     def refresh(self, *kinds: str) -> None:
         def attempt() -> None:

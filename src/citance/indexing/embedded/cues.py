@@ -7,6 +7,7 @@ exactly. It is too slow for ranking sentences, but here it is quick, and it comm
 import json
 import sqlite3
 from collections.abc import Sequence
+from itertools import product
 
 from citance.text.cues import MAX_GAP, Cooccurrence, cooccurrence
 
@@ -23,6 +24,7 @@ CREATE TABLE paper_cues (
 CREATE INDEX papers_by_cue ON paper_cues (cue)
 """
 _LISTED = "(SELECT value FROM json_each(?))"
+_CANDIDATES = "SELECT text FROM cue_words WHERE cue_words MATCH ? AND (+text GLOB ? OR +text GLOB ?)"
 
 
 def insert(connection: sqlite3.Connection, texts: Sequence[str], added: bool, is_title: bool = False) -> int:
@@ -56,9 +58,17 @@ def detach(connection: sqlite3.Connection, paper: int) -> None:
     connection.executemany("DELETE FROM cues WHERE key = ?", [(key,) for key, _ in own])
 
 
+def compact(connection: sqlite3.Connection, added: int) -> None:
+    """A large addition leaves the index in many pieces, and each word must be looked up in all of them."""
+    if 10 * added > connection.execute("SELECT coalesce(max(key), 0) FROM cues").fetchone()[0]:
+        connection.execute("INSERT INTO cue_words (cue_words) VALUES ('optimize')")
+
+
 def count(connection: sqlite3.Connection, u: str, v: str) -> Cooccurrence:
-    query = " ".join('"' + phrase.replace('"', "") + '"' for phrase in (u, v))
-    rows = connection.execute(
-        "SELECT text FROM cue_words WHERE cue_words MATCH ?", (f"NEAR({query}, {MAX_GAP})",)
-    )
+    """Each phrase is looked up by one long word, which is likely to be rare. Its other words widen the window."""
+    words = u.split(), v.split()
+    longest = (sorted(set(each), key=lambda word: (-len(word), word))[:2] for each in words)
+    first, second = max(product(*longest), key=lambda pair: (pair[0] != pair[1], len(pair[0]) + len(pair[1])))
+    near = f'NEAR("{first}" "{second}", {MAX_GAP + sum(map(len, words)) - 2})'
+    rows = connection.execute(_CANDIDATES, (near, f"*{u} *{v}*", f"*{v} *{u}*"))
     return cooccurrence(u, v, (text for (text,) in rows))

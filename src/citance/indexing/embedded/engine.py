@@ -68,6 +68,7 @@ class EmbeddedIndex(Store):
     def writing(self) -> Iterator[None]:
         with self._as_only_writer():
             yield
+            self.compact_cues()
             self._derived.ranker()
 
     @contextmanager

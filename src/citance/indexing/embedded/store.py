@@ -52,6 +52,7 @@ _LISTED = "IN (SELECT value FROM json_each(?))"
 class Store(Database):
     def __init__(self, path: Path) -> None:
         super().__init__(path, f"{_SCHEMA};{cues.SCHEMA}")
+        self._loose_cues = 0
 
     def identity(self) -> str:
         return str(self.select("SELECT value FROM settings WHERE name = 'identity'")[0][0])
@@ -148,7 +149,15 @@ class Store(Database):
 
     def add_cues(self, texts: Sequence[str], titles: bool = False) -> int:
         with self.transaction() as connection:
-            return cues.insert(connection, texts, added=True, is_title=titles)
+            added = cues.insert(connection, texts, added=True, is_title=titles)
+        self._loose_cues += added
+        return added
+
+    def compact_cues(self) -> None:
+        if self._loose_cues:
+            with self.transaction() as connection:
+                cues.compact(connection, self._loose_cues)
+            self._loose_cues = 0
 
     def added_cues(self) -> Iterator[tuple[str, bool]]:
         with self.connection() as connection:
