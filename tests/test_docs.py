@@ -33,3 +33,12 @@ def test_the_python_examples_run(page, sample, tmp_path, monkeypatch, capsys):
     for example in re.findall(r"(?s)```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8")):
         exec(example, {})
     assert "nap" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
