@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 # A classifier's logits, perhaps with the vector that it classifies; or the mean of an encoder's token vectors.
 Output: TypeAlias = Literal["logits", "logits and vector", "mean"]
 
-_RUNTIME_VERSION = 1  # raise it with any change to `runtimes` that changes a graph or its outputs
+_RUNTIME_VERSION = 2  # raise it with any change to `runtimes` that changes a graph or its outputs
 _SETTINGS = ["*.json", "*.txt", "*.model"]
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
 

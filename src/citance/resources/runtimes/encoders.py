@@ -16,7 +16,7 @@ from safetensors import safe_open
 
 from citance.resources.hub import Output
 from citance.resources.runtimes.graph import Graph, Value
-from citance.resources.runtimes.quantised import Quantiser
+from citance.resources.runtimes.quantised import Quantiser, overflow_probe
 
 _INPUTS = {name: ["batch", "tokens"] for name in ("input_ids", "token_type_ids")}
 
@@ -28,6 +28,7 @@ def convert(source: Path, config: Mapping[str, Any], output: Output, quantise: b
     ):
         kind = _Bert if config["model_type"] == "bert" else _Deberta
         result = kind(graph := Graph(file), weights, config, quantise).result(output)
+        (folder / "probe.onnx").write_bytes(overflow_probe(Graph(file)))
     (folder / "model.onnx").write_bytes(graph.serialised(_INPUTS, result))
 
 

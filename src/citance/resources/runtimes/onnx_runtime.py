@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
@@ -46,6 +47,13 @@ def _config(folder: Path) -> Any:
     return json.loads((folder / "config.json").read_bytes())
 
 
+def _session(path: Path, careful: bool = False) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    options.add_session_config_entry("session.x64quantprecision", str(int(careful)))
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
 class OnnxRuntime:
     # Each core works through small batches of its own, which stay in its cache.
     tokens_per_batch = 256
@@ -58,12 +66,11 @@ class OnnxRuntime:
 
             encoders.convert(source, _config(source), output, quantise, folder)
 
-        name = f"onnx/{fingerprint(source, output, quantise)}"
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
         onnxruntime.disable_telemetry_events()
-        path = cached_folder(name, convert) / "model.onnx"
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        folder = cached_folder(f"onnx/{fingerprint(source, output, quantise)}", convert)
+        # Without VNNI, the quickest 8-bit sums overflow, and errors are ten times as large. The careful ones are slower.
+        (shortfall,) = _session(folder / "probe.onnx").run(None, {"shape": np.array([4, 64])})
+        self._session = _session(folder / "model.onnx", careful=bool(shortfall.any()))
         self.tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
         self.longest = _config(source)["max_position_embeddings"]
         self.threads = core_count()

@@ -9,6 +9,7 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from onnx import TensorProto
 
 from citance.resources.runtimes.graph import Graph, Value
 
@@ -42,3 +43,11 @@ class Quantiser:
         )
         step = op("Mul", op("Max", op("ReduceMax", op("Abs", rotated), axes=[-1]), 1e-12), 1 / _LEVELS)
         return op("QuantizeLinear", op("Div", rotated, step), 1.0, _ZERO), step
+
+
+def overflow_probe(graph: Graph) -> bytes:
+    """A model that gives how far this processor's 8-bit product of the largest values falls short."""
+    operands = np.full((4, _CHANNELS), _LEVELS, np.int8).T, 1.0, 1.0, _ZERO
+    largest = graph("Cast", graph("Expand", [255], "shape"), to=TensorProto.UINT8)
+    summed = graph("MatMulIntegerToFloat", largest, *operands, domain="com.microsoft")
+    return graph.serialised({"shape": ["dimensions"]}, graph("Sub", float(_CHANNELS * _LEVELS**2), summed))
