@@ -125,8 +125,15 @@ def test_light_commands_import_nothing_heavy(sample):
     for command in (["--help"], ["add", sample], ["search", "recall"]):
         finished = run_python("-X", "importtime", "-m", "citance", *command)
         imported = {line.rpartition("|")[2].strip() for line in finished.stderr.splitlines()}
-        assert (finished.returncode, "typer" in imported) == (0, command[0] != "search")
+        assert (finished.returncode, "typer" in imported) == (0, command == ["--help"])
         assert not imported & {"torch", "spacy", "onnxruntime", "pandas", "sklearn", "scipy", "fastapi"}
+
+
+def test_the_shortcut_to_add_changes_nothing(cli, sample, write, tmp_path):
+    paths = sample, write("empty.pdf", "")
+    assert cli("add", *paths, "--library", tmp_path / "a") == cli(
+        "add", *paths, f"--library={tmp_path / 'b'}"
+    )
 
 
 def test_the_neural_commands_do_without_torch(sample_folder):

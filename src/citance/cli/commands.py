@@ -1,5 +1,6 @@
 """Every command, put together."""
 
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -54,7 +55,8 @@ def _defaults_below(command: object, given: dict[str, str]) -> dict[str, Any]:
 
 def run(arguments: list[str]) -> None:
     try:
-        app(arguments, prog_name="citance")
+        # Only where Typer reads the arguments itself does it expand wildcards on Windows.
+        app(None if arguments == sys.argv[1:] else arguments, prog_name="citance")
     except SystemExit as stop:
         # Typer turns these into a bare exit code, and `main` has more to say about them.
         cause = stop.__context__

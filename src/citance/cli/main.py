@@ -6,7 +6,7 @@ import logging
 import os
 import sys
 
-from citance.cli.shortcut import plain_search
+from citance.cli.shortcut import take_shortcut
 from citance.cli.terminal import Messages, ProgressBars, say
 from citance.core.errors import CitanceError
 from citance.core.progress import reporting_to
@@ -53,7 +53,7 @@ def _exit_code(arguments: list[str]) -> int:
 
 
 def _run(arguments: list[str]) -> None:
-    if not plain_search(arguments):
+    if not take_shortcut(arguments):
         from citance.cli.commands import run
 
         run(arguments)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from citance.cli import views
 from citance.cli.terminal import say
 from citance.core.records import Row
-from citance.core.results import Hit, Results
+from citance.core.results import Addition, Hit, Results
 from citance.formats.rows import write_csv, write_json, write_jsonl
 from citance.formats.trec import write_run
 
@@ -33,6 +33,10 @@ def emit(
         say(f"Error: {failure}")
     if results.failures:
         sys.exit(1)
+
+
+def emit_additions(rows: Results[Addition], style: str) -> None:
+    emit(rows, style, views.additions, "No papers were found there.")
 
 
 def emit_hits(hits: Results[Hit], style: str, by_paper: bool) -> None:

@@ -9,7 +9,7 @@ import typer
 
 from citance.cli import views
 from citance.cli.options import Format, FormatOption, LibraryOption, examples
-from citance.cli.output import emit
+from citance.cli.output import emit, emit_additions
 from citance.core.errors import UsageError
 from citance.formats.files import missing
 from citance.library import Library
@@ -32,7 +32,7 @@ def add(
     if not any(map(os.path.lexists, paths)):
         raise missing(paths[0])
     with Library.open(library, create=True) as opened:
-        emit(opened.add(paths), style, views.additions, "No papers were found there.")
+        emit_additions(opened.add(paths), style)
 
 
 @app.command("list", epilog=examples("list", "list --format csv > papers.csv"))
