@@ -1,8 +1,8 @@
 """Time whole commands: `add` beside pypdfium2, `add` at ten times the size, and a cold `search`.
 
-    python indexing/add_speed.py DATA [pdfs] [sizes]
+    python indexing/add_speed.py DATA [pdfs] [small_files] [sizes]
 
-With no part named, both are run.
+With no part named, all are run.
 """
 
 import sys
@@ -10,7 +10,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from corpora import collection
+from corpora import collection, scisummnet
 from measure import citance, quietly, run, seconds
 
 COPIES = 20
@@ -48,6 +48,12 @@ def pdfs(data: Path, scratch: Path) -> None:
         )
 
 
+def small_files(data: Path, scratch: Path) -> None:
+    command = citance("add", scisummnet(data), "--library", scratch / "of-xml")
+    first, again = seconds(partial(quietly, command)), seconds(partial(quietly, command), repeats=3)
+    print(f"ScisummNet's XML files: add {first:.1f} s; again {again:.2f} s, 1/{first / again:.0f} of that")
+
+
 def sizes(data: Path, scratch: Path) -> None:
     measured = []
     for copies in (1, 10):
@@ -67,6 +73,6 @@ def sizes(data: Path, scratch: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        for part in (pdfs, sizes):
+        for part in (pdfs, small_files, sizes):
             if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
                 part(Path(sys.argv[1]), Path(temporary))
