@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 import uuid
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -14,6 +16,7 @@ from local_cluster import local_cluster
 from citance import Library, NotFoundError
 from citance.cli.main import main
 from citance.indexing.engines import open_index
+from citance.resources.downloads import LEXICONS
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -21,6 +24,42 @@ settings.load_profile("quick")
 os.environ["CITANCE_MEMO_ROWS"] = "0"  # or a test could pass on an earlier run's outputs
 
 DATA = Path(os.environ.get("CITANCE_DATA") or Path(__file__).parents[2] / "shared" / "data")
+
+
+# On a fresh machine the lexicons take minutes to unpack, so the tests that need none run meanwhile.
+_NEED_NO_LEXICONS = (
+    "faults/",
+    "formats/",
+    "indexing/",
+    "text/",
+    "cluster/test_docker",
+    "cluster/test_faults",
+)
+
+
+def _needs_lexicons(item):
+    return not item.nodeid.removeprefix("tests/").startswith(_NEED_NO_LEXICONS)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=_needs_lexicons)
+
+
+@pytest.fixture(scope="session")
+def fetching(request):
+    if LEXICONS.local_folder() or not any(map(_needs_lexicons, request.session.items)):
+        yield None
+        return
+    script = "from citance.resources.downloads import LEXICONS; LEXICONS.folder()"
+    with subprocess.Popen([sys.executable, "-c", script]) as process:
+        yield process
+        process.terminate()
+
+
+@pytest.fixture(autouse=True)
+def _after_the_lexicons(request, fetching):
+    if fetching and _needs_lexicons(request.node):
+        fetching.wait()
 
 
 def _require(present, reason):
