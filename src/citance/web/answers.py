@@ -1,6 +1,5 @@
 """What the routes share: the server's state, and how results and errors become responses."""
 
-import asyncio
 from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
@@ -8,7 +7,6 @@ from fastapi.responses import JSONResponse
 
 from citance.core.errors import CitanceError, LibraryError, NotFoundError, ResourceError, UsageError
 from citance.core.records import Row
-from citance.core.results import Results
 from citance.text.cleaning import clean
 from citance.web.jobs import Job, Jobs
 from citance.web.schemas import JobView, rows_of
@@ -67,7 +65,7 @@ def view_of(job: Job) -> JobView:
 async def answer(job: Job, wait: bool = True) -> JSONResponse:
     if not wait:
         return JSONResponse(view_of(job).model_dump(), 202, {"location": f"/api/jobs/{job.id}"})
-    results: Results[Any] = await asyncio.shield(asyncio.wrap_future(job.outcome))
+    results = await job.results()
     if results.failures and not results:
         raise UsageError(" ".join(results.failures))
     headers = {"x-job": job.id, "x-failures": str(len(results.failures))}

@@ -1,5 +1,6 @@
 """Work that takes a while: done one at a time, in a bounded queue, with its progress on show."""
 
+import asyncio
 import logging
 import queue
 import secrets
@@ -45,6 +46,10 @@ class Job:
         if not self.outcome.done():
             return "running" if self.outcome.running() else "waiting"
         return "failed" if self.outcome.exception() else "done"
+
+    async def results(self) -> Results[Any]:
+        """Waits for them. A client that hangs up meanwhile does not cancel the work."""
+        return await asyncio.shield(asyncio.wrap_future(self.outcome))
 
     def run(self) -> None:
         self.outcome.set_running_or_notify_cancel()

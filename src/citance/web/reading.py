@@ -59,7 +59,7 @@ async def search(
     if method == SEARCH_METHOD:
         hits = await asyncio.get_running_loop().run_in_executor(request.app.state.searchers, find)
     else:  # re-ranking may load a model
-        hits = await asyncio.shield(asyncio.wrap_future(jobs.submit("questions", Job(find)).outcome))
+        hits = await jobs.submit("questions", Job(find)).results()
     if context and hits:
         return JSONResponse(await run_in_threadpool(lambda: _in_context(shelf.library(), hits)))
     return JSONResponse(hits.to_dicts())

@@ -13,8 +13,9 @@ from citance.resources.machine import number_setting
 
 Json: TypeAlias = dict[str, Any]
 
+BULK_ACTIONS = 2000
 _BULK: Json = {
-    "chunk_size": 2000,
+    "chunk_size": BULK_ACTIONS,
     "max_chunk_bytes": 8 << 20,
     "raise_on_error": False,
     "max_retries": 6,  # of the items that get a 429

@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 
 from citance.core.chunks import chunks
 from citance.indexing.cluster.address import Server
-from citance.indexing.cluster.clients import Json, connect
+from citance.indexing.cluster.clients import BULK_ACTIONS, Json, connect
 from citance.indexing.cluster.faults import ClusterError, check_whole, refusal
 
 T = TypeVar("T")
 
-_BULK_ACTIONS, _BULKS_AT_ONCE = 2000, 2
+_BULKS_AT_ONCE = 2
 PAGE = 5000  # under the 10,000 hits that one search may give
 _SEARCHES_AT_ONCE = 100
 _PAUSES = (0.2, 0.5, 1, 2, 4)
@@ -83,7 +83,7 @@ class Session:
         """The next chunk is made while the cluster works on the last."""
         sending: deque[Future[list[tuple[bool, Json]]]] = deque()
         with ThreadPoolExecutor(_BULKS_AT_ONCE) as senders:
-            for chunk in chunks(actions, _BULK_ACTIONS):
+            for chunk in chunks(actions, BULK_ACTIONS):
                 if len(sending) == _BULKS_AT_ONCE:
                     yield from sending.popleft().result()
                 sending.append(senders.submit(lambda own: list(self.client.bulk(own)), chunk))
